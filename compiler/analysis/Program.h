@@ -1,0 +1,38 @@
+// What gets compiled, and how hard.
+#pragma once
+
+#include "runtime/loader/Class.h"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace jaot {
+
+enum class Tier : uint8_t { Quick, Optimized };
+
+struct PlannedMethod {
+  Method *method;
+  Tier tier;
+};
+
+/// A class that an instruction names and nobody can load.
+struct AbsentClass {
+  std::string name;
+  Method *user;
+  uint32_t bytecodeIndex;
+};
+
+struct Program {
+  std::vector<PlannedMethod> methods;
+  std::vector<AbsentClass> absentClasses;
+};
+
+enum class ProgramKind : uint8_t { JdkPack, Application };
+
+/// Links these loaded classes, resolves what their code refers to, interns its strings and links its call
+/// sites, and sets Method::isCompiled on each method that it plans. This runs Java, so it comes before the
+/// heap is frozen.
+Program planProgram(std::span<Class *const> classes, ProgramKind kind);
+
+} // namespace jaot

@@ -1,0 +1,8 @@
+# The VM core. It is linked into every executable, and into jaot itself for the work done at build time.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S ${PROJECT_SOURCE_DIR}/jni/*.cpp)
+add_library(jaotrt STATIC ${sources})
+
+# Stack traces follow frame pointers through the runtime's own frames. Java heap memory is read under many types.
+target_compile_options(jaotrt PUBLIC -fno-omit-frame-pointer -fno-strict-aliasing
+                              PRIVATE -ffunction-sections -fdata-sections)
+target_link_libraries(jaotrt PUBLIC libz.a libzstd.a ffi_pic)

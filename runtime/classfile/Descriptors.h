@@ -1,0 +1,20 @@
+// Field and method descriptors (JVMS 4.3) that are known to be well formed.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jaot {
+
+/// Each parameter's field descriptor.
+std::vector<std::string_view> parametersOf(std::string_view methodDescriptor);
+std::string_view resultOf(std::string_view methodDescriptor);
+/// "Ljava/lang/String;" gives "java/lang/String"; an array's descriptor is its name.
+std::string_view classNameOf(std::string_view referenceDescriptor);
+/// The reverse of classNameOf.
+std::string descriptorOfClassName(std::string_view name);
+/// "[Ljava/lang/String;" gives "java.lang.String[]".
+std::string sourceNameOf(std::string_view fieldDescriptor);
+
+} // namespace jaot

@@ -1,0 +1,66 @@
+// Memory for classes and the VM's tables: plain data below 4 GB that can be written out and mapped back.
+// It holds no pointer to C++ code, malloc memory or Java objects (see Handle) when the snapshot is taken.
+#pragma once
+
+#include "runtime/support/Compact.h"
+
+#include <cstddef>
+#include <new>
+#include <span>
+#include <string_view>
+
+namespace jaot {
+
+enum class MetadataMode {
+  Fresh,     // Build time, no snapshot: maps the snapshot's metadata region.
+  Continued, // Build time, with a snapshot mapped and its regions writable to their ends: allocates on from
+             // its top.
+  RunTime,   // Leaves the snapshot's region as it is, and allocates in the run-time region.
+};
+void initializeMetadata(MetadataMode mode);
+
+/// Zeroed, aligned to 8, never freed. Never a safepoint.
+void *allocateMetadata(size_t size);
+std::span<const uint8_t> snapshotMetadataBytes();
+
+/// Each subsystem keeps what must outlive the snapshot in one struct, which starts out as zeros.
+enum class Subsystem {
+  Loader,
+  Modules,
+  Heap,
+  Handles,
+  Strings,
+  Threads,
+  Invoke,
+  Boot,
+  Store,
+  Reflection,
+  Count
+};
+Compact<void> &persistentSlot(Subsystem subsystem);
+
+template <class State>
+State &persistentState(Subsystem subsystem) {
+  Compact<void> &slot = persistentSlot(subsystem);
+  if (!slot) [[unlikely]]
+    slot = new (allocateMetadata(sizeof(State))) State();
+  return *static_cast<State *>(slot.get());
+}
+
+/// A name or descriptor in modified UTF-8. Equal symbols need not share their text.
+class Symbol {
+public:
+  struct Text {
+    uint16_t length; // The bytes follow, and then a zero.
+  };
+
+  std::string_view view() const { return {data(), text->length}; }
+  const char *data() const { return reinterpret_cast<const char *>(text.get() + 1); }
+  operator std::string_view() const { return view(); }
+  bool operator==(std::string_view other) const { return view() == other; }
+  bool operator==(Symbol other) const { return text.get() == other.text.get() || view() == other.view(); }
+
+  Compact<const Text> text;
+};
+
+} // namespace jaot
