@@ -17,6 +17,8 @@ std::optional<std::vector<uint8_t>> findJdkClass(std::string_view name);
 std::string_view jdkModuleOfPackage(std::string_view package);
 /// A class of the program's class path.
 std::optional<std::vector<uint8_t>> findProgramClass(std::string_view name);
+/// The index, in ProgramDescription::classPath, of the entry that findProgramClass takes this class from.
+uint32_t programClassOrigin(std::string_view name);
 
 inline std::optional<std::vector<uint8_t>> findStoredClass(std::string_view name, bool isJdk) {
   return isJdk ? findJdkClass(name) : findProgramClass(name);

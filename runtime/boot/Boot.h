@@ -1,0 +1,78 @@
+// The life of the VM, from the pack's build to an executable's exit.
+//
+//   the pack:    bootJdk, load its classes, initializePureJdkClasses, plan, freezeHeap, compile, saveSnapshot
+//   a program:   continueFromSnapshot, describeProgram, load its classes, chooseMainClass, plan, freezeHeap,
+//                compile, detachSnapshot
+//   executable:  jaotMain
+//
+// The build-time functions run on one thread, which the first of them attaches. They read the store.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace jaot {
+
+struct Loader;
+struct Object;
+
+/// Empty on success; otherwise one message for the user.
+using BootError = std::optional<std::string>;
+
+/// Makes a VM from nothing, and takes the JDK as far as a system class loader.
+[[nodiscard]] BootError bootJdk();
+/// Runs those initializers of the loaded JDK classes whose results cannot depend on the machine.
+[[nodiscard]] BootError initializePureJdkClasses();
+
+struct SnapshotBytes {
+  std::span<const uint8_t> metadata; // Belongs at layout::snapshotMetadata.
+  std::span<const uint8_t> heap;     // Belongs at layout::snapshotHeap.
+};
+
+/// After freezeHeap. No Java may run afterwards. An executable maps both regions writable.
+SnapshotBytes detachSnapshot();
+/// Detaches the snapshot and writes it.
+[[nodiscard]] BootError saveSnapshot(const std::string &path);
+/// Makes a VM from what saveSnapshot wrote.
+[[nodiscard]] BootError continueFromSnapshot(const std::string &path);
+
+/// A jar or folder of the program.
+struct PathEntry {
+  std::string path; // Below embeddedRoot.
+  bool isFolder = false;
+  std::string manifest; // The text of its META-INF/MANIFEST.MF, if it has one.
+};
+
+struct ProgramDescription {
+  std::vector<PathEntry> classPath;
+  /// The JDK modules that the executable carries; the others leave the boot layer. Empty for all.
+  std::vector<std::string> jdkModules;
+  /// Each is "module/package=target[,target]", where a target may be ALL-UNNAMED.
+  std::vector<std::string> addOpens;
+  std::vector<std::string> addExports;
+  /// Module names, or ALL-UNNAMED.
+  std::vector<std::string> enableNativeAccess;
+  /// Built-in defaults, such as "-Dk=v" and "-Xmx1g". They pass checkVmOption.
+  std::vector<std::string> vmOptions;
+};
+
+[[nodiscard]] BootError checkVmOption(std::string_view option);
+/// Comes before any class of the program is loaded.
+[[nodiscard]] BootError describeProgram(const ProgramDescription &program);
+/// Takes a binary name. Fails as `java` would: over a class that cannot be loaded, or has no main method.
+[[nodiscard]] BootError chooseMainClass(std::string_view name);
+
+Loader &platformLoader();
+Loader &applicationLoader();
+
+/// For the application loader, about to define a class from the store: defines its Package, and returns its
+/// ProtectionDomain.
+Object *prepareProgramClass(std::string_view name);
+
+/// An executable's `main`.
+extern "C" int jaotMain(int argc, char **argv);
+
+} // namespace jaot
