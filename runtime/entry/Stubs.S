@@ -1,0 +1,140 @@
+// The machine code between compiled Java and C++. The offsets are those of Registers in stack/Unwinder.h.
+
+#define REGISTERS_SIZE 192
+#define SAVED(offset) (offset - REGISTERS_SIZE)(%rbp)
+#define SAVED_PC 184
+#define SAVED_RSP 176
+#define SAVED_RBP 168
+
+// The state of SSE, AVX and AVX-512, in xsave's standard layout.
+#define VECTOR_COMPONENTS 0xE6
+#define VECTOR_AREA_SIZE 2688
+#define VECTOR_HEADER 512
+
+.macro BEGIN name
+  .section .text.\name, "ax", @progbits
+  .globl \name
+  .hidden \name
+  .type \name, @function
+  .p2align 4
+\name:
+  .cfi_startproc
+  push %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+.endm
+
+.macro END name
+  .cfi_endproc
+  .size \name, . - \name
+.endm
+
+.macro EACH_INTEGER action
+  .set offset, 64
+  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax, r10, r15, r14, r13, r12, rbx
+    \action \register
+    .set offset, offset + 8
+  .endr
+.endm
+
+.macro SAVE_INTEGER register
+  mov %\register, SAVED(offset)
+.endm
+
+.macro RESTORE_INTEGER register
+  mov SAVED(offset), %\register
+.endm
+
+// Saves the registers, calls `bool handler(Registers &)`, and resumes where they then say. False means the caller,
+// by a plain return.
+.macro STUB name, handler, keeps
+  BEGIN \name
+  sub $REGISTERS_SIZE, %rsp
+  EACH_INTEGER SAVE_INTEGER
+  mov (%rbp), %rax
+  mov %rax, SAVED(SAVED_RBP)
+  lea 16(%rbp), %rax
+  mov %rax, SAVED(SAVED_RSP)
+  mov 8(%rbp), %rax
+  mov %rax, SAVED(SAVED_PC)
+  .ifc \keeps, Arguments
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+      movsd %xmm\n, SAVED(8 * \n)
+    .endr
+  .endif
+  .ifc \keeps, All
+    sub $VECTOR_AREA_SIZE, %rsp
+    and $-64, %rsp
+    xor %edx, %edx
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+      mov %rdx, (VECTOR_HEADER + 8 * \n)(%rsp)
+    .endr
+    mov $VECTOR_COMPONENTS, %eax
+    xsave64 (%rsp)
+  .endif
+
+  lea SAVED(0), %rdi
+  call \handler
+  movzbl %al, %r11d
+
+  .ifc \keeps, All
+    xor %edx, %edx
+    mov $VECTOR_COMPONENTS, %eax
+    xrstor64 (%rsp)
+  .endif
+  .ifc \keeps, Arguments
+    movsd SAVED(0), %xmm0
+  .endif
+  EACH_INTEGER RESTORE_INTEGER
+  test %r11d, %r11d
+  jnz 1f
+  leave
+  ret
+1:
+  // The stack pointer moves last, since a signal handler could overwrite what lies below it.
+  lea SAVED(SAVED_RBP), %rsp
+  pop %rbp
+  mov 8(%rsp), %r11
+  mov (%rsp), %rsp
+  jmp *%r11
+  END \name
+.endm
+
+#define JAOT_ENTRY(name, signature, keeps) STUB jaot##name, jaotHandle##name, keeps
+#include "runtime/entry/Entries.def"
+
+STUB jaotInterpretDirect, jaotHandleInterpretDirect, Arguments
+STUB jaotInterpretSelected, jaotHandleInterpretSelected, Arguments
+
+// (code, OutgoingArguments *, stack words, their count); see stack/CompiledCalls.cpp. An exception comes back as
+// a plain return.
+BEGIN jaotCallWithArguments
+  mov %rdi, %r11
+  mov %rsi, %rax
+  test %rcx, %rcx
+  jz 2f
+  test $1, %cl
+  jz 1f
+  push $0
+1:
+  push -8(%rdx, %rcx, 8)
+  dec %rcx
+  jnz 1b
+2:
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    movsd (48 + 8 * \n)(%rax), %xmm\n
+  .endr
+  mov 0(%rax), %rdi
+  mov 8(%rax), %rsi
+  mov 16(%rax), %rdx
+  mov 24(%rax), %rcx
+  mov 32(%rax), %r8
+  mov 40(%rax), %r9
+  call *%r11
+  leave
+  ret
+END jaotCallWithArguments
+
+.section .note.GNU-stack, "", @progbits
