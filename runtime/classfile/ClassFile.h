@@ -108,6 +108,14 @@ struct BootstrapMethod {
   std::vector<uint16_t> arguments;
 };
 
+/// An entry of the InnerClasses attribute. Each index may be zero but the first.
+struct InnerClass {
+  uint16_t inner;
+  uint16_t outer;
+  uint16_t simpleName;
+  uint16_t access;
+};
+
 struct ClassFile {
   std::vector<uint8_t> bytes;
   uint16_t minorVersion = 0;
@@ -125,6 +133,12 @@ struct ClassFile {
   std::string_view name() const { return pool.text(thisClass); }
   /// Empty if unknown.
   std::string_view sourceFile() const;
+  /// An attribute of the class. Its data() is null if there is none, or if this version is too old to have
+  /// it.
+  Bytes attribute(std::string_view attributeName) const;
+  /// The indexes in NestMembers or PermittedSubclasses.
+  std::vector<uint16_t> classList(std::string_view attributeName) const;
+  std::vector<InnerClass> innerClasses() const;
 };
 
 /// Thrown by parseClassFile.

@@ -49,7 +49,8 @@ struct Method {
   Symbol shape;
   CodeAddress code; // Compiled code, or jaotInterpretDirect.
   /// A class's virtual method: its vtable index. An interface's: its index in the interface's method table.
-  /// Otherwise (static, private, <init>) noDispatchIndex.
+  /// Otherwise (static, private, <init>) noDispatchIndex. The holder decides which table a call uses, not the
+  /// opcode: an invokevirtual that resolves to an interface's method goes through the interface table.
   uint32_t dispatchIndex;
   uint16_t access;
   uint16_t argumentSlots;
@@ -94,7 +95,13 @@ enum class ReferenceKind : uint8_t { None, Soft, Weak, Final, Phantom };
 
 struct InterfaceEntry {
   Compact<Class> interface;
-  Compact<CodeAddress> code; // By Method::dispatchIndex.
+  /// By Method::dispatchIndex. Null in a class that can have no instance.
+  Compact<CodeAddress> code;
+
+  /// The selected methods lie just before their code slots, backwards. Null where selection fails.
+  Compact<Method> &method(uint32_t dispatchIndex) const {
+    return *(reinterpret_cast<Compact<Method> *>(code.get()) - 1 - dispatchIndex);
+  }
 };
 
 /// A run of adjacent reference fields.
@@ -134,6 +141,10 @@ struct Class {
   bool isSealed : 1;
   bool hasFinalizer : 1;
   bool canUnload : 1; // Then a live instance must keep the mirror alive.
+  bool inStore : 1;
+  bool isTrusted : 1;        // See ClassDefinition.
+  bool hasInitializer : 1;   // Declares <clinit>.
+  bool declaresDefaults : 1; // An interface that is initialized with the classes that implement it.
 
   /// Every reference field of an instance, inherited ones and Reference.referent too.
   CompactSpan<ReferenceRun> referenceRuns;
@@ -148,7 +159,11 @@ struct Class {
   CompactSpan<Compact<Method>> vtable;    // Null where selection (JVMS 5.4.6) fails.
   Compact<Loader> loader;
   Compact<Module> module;
-  Compact<Class> arrayClass; // Null until someone needs it.
+  Compact<Class> arrayClass;      // Null until someone needs it.
+  Compact<Class> nestHost;        // Null until someone needs it; see nestHostOf.
+  Compact<Class> next;            // In the order of definition.
+  CompactSpan<uint8_t> keptBytes; // The class file, if it has to outlive the process and the store lacks it.
+  MetadataArena arena;
 
   std::atomic<ClassFile *> parsedFile;              // Null in the snapshot.
   std::atomic<InterpreterCache *> interpreterCache; // Null in the snapshot.
@@ -159,6 +174,8 @@ struct Class {
   bool isFinal() const { return access & Access::Final; }
   bool isAbstract() const { return access & Access::Abstract; }
   bool isInitialized() const { return state.load(std::memory_order_acquire) == ClassState::Initialized; }
+  /// An array's innermost component; any other class itself.
+  const Class &elementClass() const;
   /// Defined by the bootstrap or the platform loader.
   bool isJdk() const;
 

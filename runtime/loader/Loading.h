@@ -20,6 +20,8 @@ Object *classLoaderOf(const Loader &loader);
 
 /// Takes a name in internal form or an array descriptor. Throws NoClassDefFoundError.
 Class &loadClass(Loader &initiating, std::string_view name);
+/// For Class.forName: as loadClass, but throws ClassNotFoundException, as the loader does. Takes any text.
+Class &findClass(Loader &initiating, std::string_view name);
 /// Takes a field descriptor, or "V".
 Class &loadClassOfDescriptor(Loader &initiating, std::string_view descriptor);
 /// What loadClass would give, if that needs no loading; the JDK's own loaders are seen through to their
@@ -35,9 +37,10 @@ struct ClassDefinition {
   Object *protectionDomain = nullptr;
   bool inStore = false; // Then findStoredClass gives these bytes again, under the class's name.
   bool isHidden = false;
-  bool isStrong = true;      // A hidden class that lives as long as its loader.
-  bool isTrusted = false;    // Made by the VM: not verified, and its references pass every access check.
-  Class *nestHost = nullptr; // For a hidden class that joins a nest.
+  bool isStrong = true;           // A hidden class that lives as long as its loader.
+  bool isTrusted = false;         // Made by the VM: not verified, and its references pass every access check.
+  bool usesVmAnnotations = false; // @Hidden, @Stable and the like count, as they do in the JDK's classes.
+  Class *nestHost = nullptr;      // For a hidden class that joins a nest.
   Object *classData = nullptr;
 };
 Class &defineClass(Loader &loader, const ClassDefinition &definition);

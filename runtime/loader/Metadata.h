@@ -63,4 +63,36 @@ public:
   Compact<const Text> text;
 };
 
+/// Zeroed and aligned to 8, like allocateMetadata, but it can be given back.
+void *allocateReclaimable(size_t size);
+void freeReclaimable(void *block, size_t size);
+
+/// The metadata of one class or loader. All zero is an arena that lasts for ever.
+class MetadataArena {
+public:
+  static MetadataArena reclaimable();
+
+  /// For what running code reads. It is kept together, so that an executable touches few pages.
+  void *allocateHot(size_t size);
+  /// For what only linking and reflection read.
+  void *allocateCold(size_t size, size_t alignment);
+  template <class T>
+  CompactSpan<T> allocateArray(size_t count) {
+    return {count ? static_cast<T *>(allocateCold(count * sizeof(T), alignof(T))) : nullptr,
+            static_cast<uint32_t>(count)};
+  }
+  /// At build time, equal symbols share their text.
+  Symbol makeSymbol(std::string_view text);
+
+  /// The arena itself may lie in what this frees.
+  void release();
+
+private:
+  struct Chunk;
+  Compact<Chunk> chunks;
+};
+
+/// Build time: lets makeSymbol share the text of a symbol that an earlier process made.
+void shareSymbol(Symbol symbol);
+
 } // namespace jaot
