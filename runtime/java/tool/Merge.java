@@ -15,10 +15,7 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.MethodBuilder;
 import java.lang.classfile.MethodModel;
-import java.lang.classfile.Opcode;
 import java.lang.classfile.attribute.RuntimeInvisibleAnnotationsAttribute;
-import java.lang.classfile.instruction.InvokeInstruction;
-import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,16 +29,6 @@ final class Merge {
   /** The flags that go with a method's body rather than with its declaration. */
   private static final int BODY_FLAGS = ACC_NATIVE | ACC_SYNCHRONIZED;
 
-  private record Interception(String caller, String call, MethodModel handler) {
-    boolean matches(InvokeInstruction invoke) {
-      MethodTypeDesc type = invoke.opcode() == Opcode.INVOKESTATIC
-          ? invoke.typeSymbol()
-          : invoke.typeSymbol().insertParameterTypes(0, invoke.owner().asSymbol());
-      return call.equals(invoke.owner().asInternalName().replace('/', '.') + "." + invoke.name())
-          && type.equals(handler.methodTypeSymbol());
-    }
-  }
-
   private final String patchName;
   private final ClassModel target;
   private final Set<FieldModel> noLongerFinal = new HashSet<>();
@@ -50,7 +37,6 @@ final class Merge {
   private final Map<MethodModel, MethodModel> replacements = new HashMap<>();
   private final Map<MethodModel, MethodModel> originals = new HashMap<>();
   private final List<Interception> interceptions = new ArrayList<>();
-  private final Set<Interception> usedInterceptions = new HashSet<>();
 
   Merge(String patchName, ClassModel patch, ClassModel target) {
     this.patchName = patchName;
@@ -68,10 +54,7 @@ final class Merge {
       for (MethodModel method : addedMethods)
         writeMethod(builder, method, originals.getOrDefault(method, method), ACC_SYNTHETIC);
     });
-    for (Interception interception : interceptions) {
-      if (!usedInterceptions.contains(interception))
-        throw failure(interception.caller + " makes no such call of " + interception.call);
-    }
+    interceptions.forEach(interception -> interception.requireUsed(patchName));
     return bytes;
   }
 
@@ -107,10 +90,8 @@ final class Merge {
       addedMethods.add(method);
       Marker.find(method, "Original")
           .ifPresent(original -> originals.put(method, requireInTarget(original.text("value"), method)));
-      Marker.find(method, "Intercept").ifPresent(intercept -> {
-        for (String caller : intercept.texts("in"))
-          interceptions.add(new Interception(caller, intercept.text("call"), method));
-      });
+      Marker.find(method, "Intercept")
+          .ifPresent(intercept -> interceptions.add(new Interception(intercept, method)));
     }
   }
 
@@ -160,24 +141,11 @@ final class Merge {
 
   private void writeCode(MethodBuilder builder, MethodModel method, CodeModel code) {
     CodeTransform transform = CodeTransform.ACCEPT_ALL;
-    for (Interception interception : interceptions) {
-      if (method.parent().get() == target && method.methodName().equalsString(interception.caller))
-        transform = transform.andThen(intercepting(interception));
+    if (method.parent().get() == target) {
+      for (Interception interception : interceptions)
+        transform = transform.andThen(interception.transformFor(method.methodName().stringValue()));
     }
     builder.transformCode(code, transform);
-  }
-
-  private CodeTransform intercepting(Interception interception) {
-    MethodModel handler = interception.handler;
-    return (builder, element) -> {
-      if (element instanceof InvokeInstruction invoke && interception.matches(invoke)) {
-        usedInterceptions.add(interception);
-        builder.invokestatic(target.thisClass().asSymbol(), handler.methodName().stringValue(),
-            handler.methodTypeSymbol());
-      } else {
-        builder.with(element);
-      }
-    };
   }
 
   private PatchException failure(String problem) {
