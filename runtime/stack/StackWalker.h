@@ -9,6 +9,9 @@
 
 namespace jaot {
 
+struct Class;
+struct CodePosition;
+struct JavaStack;
 struct Method;
 
 /// Lies on the machine stack. A native method that the interpreter calls has one too.
@@ -37,5 +40,38 @@ struct JavaFrame {
 
 /// Visits hidden frames too. Stops when the visitor returns false.
 void walkStack(FunctionRef<bool(const JavaFrame &)> visit);
+
+/// Reflection.getCallerClass: the class that called the innermost Java method, seen through reflection and
+/// method handles. Null if there is none.
+Class *findCallerClass();
+
+/// A walk that can be paused. It goes from a continuation on to the code that runs it, but ends with a
+/// virtual thread's own frames.
+class FrameCursor {
+public:
+  /// The calling thread's frames, from the function that `framePointer` belongs to, which must outlast the
+  /// walk.
+  explicit FrameCursor(void *framePointer);
+  /// Those of a stack that is not running: see JavaStack::rest.
+  explicit FrameCursor(const JavaStack &stack);
+  /// Those of a thread that is stopped at a safepoint.
+  explicit FrameCursor(const Thread &thread);
+
+  bool next(JavaFrame &frame);
+  /// The stack that the last frame was on.
+  const JavaStack &currentStack() const { return *stack; }
+
+private:
+  void moveTo(const Anchor &anchor);
+  void resume(const JavaStack &resting);
+  void leaveMachineFrame();
+
+  const JavaStack *stack;
+  uintptr_t framePointer = 0; // Zero once the chain has ended.
+  uintptr_t programCounter = 0;
+  const CodePosition *position = nullptr; // What is left of the last machine frame.
+  const InterpreterFrame *interpreted;
+  const NativeReentry *reentry;
+};
 
 } // namespace jaot

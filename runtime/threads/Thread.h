@@ -45,10 +45,11 @@ struct Thread {
   Object *currentThread; // The mounted virtual thread, or else the platform thread.
   Object *scopedValueCache;
 
-  /// The fast-locked objects of the running Java thread, oldest first, with two null entries below the first.
+  /// The objects that the running Java thread has locked, oldest first, above null entries. A repeated entry
+  /// into a monitor is the object's address plus one.
   /// Enter: if top != end and the status word goes from unlocked to fastLocked by CAS, push.
-  /// Exit: if top[-1] is the object, top[-2] is not, and the word goes from fastLocked to unlocked by CAS,
-  /// pop. All else is left to threads/Monitors.h.
+  /// Exit: if top[-1] is the object and the word goes from fastLocked to unlocked by CAS, pop; if top[-1] is
+  /// the object plus one, just pop. All else is left to threads/Monitors.h.
   Object **lockStackTop;
   Object **lockStackEnd;
 
@@ -59,6 +60,12 @@ struct Thread {
   NativeReentry *reentries;            // Innermost first.
   JniThread *jni;
 
+  Object *platformThread; // Thread.currentCarrierThread; a precise root.
+  uint32_t pinCount;      // While positive, the running virtual thread keeps its carrier.
+
+  /// Null on a thread that is not attached. A new pthread inherits %gs, so current() cannot tell.
+  static Thread *currentOrNull();
+
   static Thread &current() {
     Thread *thread;
     asm volatile("movq %%gs:0, %0" : "=r"(thread) : : "memory");
@@ -66,7 +73,8 @@ struct Thread {
   }
 };
 
-/// Stops for a safepoint if one is pending; throws StackOverflowError if the stack is really used up.
+/// Stops for a safepoint if one is pending; throws StackOverflowError if the stack is really used up. It
+/// finds @ReservedStackAccess methods by walking the stack, so they need no code of their own.
 void onStackLimit();
 /// Stops for a safepoint if one is pending. Never throws.
 void onSafepointPoll();
@@ -80,6 +88,24 @@ inline void checkStackLimit() {
 /// Runs a blocking call or foreign code with the thread safe, keeping errno. The action must not throw or
 /// read references; it may use the contents of primitive arrays that the caller's locals point into.
 void whileSafe(FunctionRef<void()> action);
+
+// Compiled code may do the same inline, with plain moves and no fence; the thread that stops the world pays
+// for the ordering (see Safepoint.cpp).
+//   1. Store the anchor. calleeSaved may be left alone by a function that has pushed all five registers.
+//   2. state = Safe; call the foreign code; state = Running.
+//   3. If rsp <= stackLimit, call onReturnFromSafe() before touching the heap.
+
+/// Waits until the world runs, and leaves the anchor as it is. Keeps errno; never throws.
+void onReturnFromSafe();
+
+/// Keeps a virtual thread on its carrier, for C++ that runs Java while it relies on Thread::current().
+class CarrierPin {
+public:
+  CarrierPin() { ++Thread::current().pinCount; }
+  ~CarrierPin() { --Thread::current().pinCount; }
+  CarrierPin(const CarrierPin &) = delete;
+  CarrierPin &operator=(const CarrierPin &) = delete;
+};
 
 /// Makes the calling thread the VM's first, with no java.lang.Thread yet.
 void attachMainThread();
