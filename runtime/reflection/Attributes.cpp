@@ -1,7 +1,9 @@
 #include "runtime/reflection/Attributes.h"
 
+#include "runtime/classfile/ByteReader.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
+#include "runtime/threads/Exceptions.h"
 
 #include <algorithm>
 
@@ -9,30 +11,6 @@ namespace jaot {
 namespace {
 constinit KnownClass classClass("java/lang/Class");
 } // namespace
-
-uint8_t AttributeReader::u1() {
-  if (rest.empty())
-    return 0;
-  uint8_t byte = rest.front();
-  rest = rest.subspan(1);
-  return byte;
-}
-
-uint16_t AttributeReader::u2() {
-  unsigned high = u1();
-  return static_cast<uint16_t>(high << 8 | u1());
-}
-
-Attributes AttributeReader::attributes() {
-  Bytes start = rest;
-  for (unsigned count = u2(); count > 0; --count) {
-    u2(); // The name.
-    size_t length = size_t{u2()} << 16;
-    length |= u2();
-    rest = rest.subspan(std::min(length, rest.size()));
-  }
-  return {start.first(start.size() - rest.size())};
-}
 
 ByteArray *attributeBytes(const ClassFile &file, const Attributes &attributes, std::string_view name) {
   Bytes contents = attributes.find(file.pool, name);
@@ -44,23 +22,22 @@ ByteArray *attributeBytes(const ClassFile &file, const Attributes &attributes, s
 }
 
 String *genericSignature(const ClassFile &file, const Attributes &attributes) {
-  uint16_t index = AttributeReader(attributes.find(file.pool, "Signature")).u2();
+  Bytes contents = attributes.find(file.pool, "Signature");
+  uint16_t index = contents.size() == sizeof(uint16_t) ? readU2(contents.data()) : 0;
   return file.pool.tag(index) == ConstantTag::Utf8 ? newString(file.pool.utf8(index)) : nullptr;
 }
 
-std::vector<uint16_t> indexList(Bytes contents) {
-  AttributeReader reader(contents);
-  std::vector<uint16_t> indices(reader.u2());
-  for (uint16_t &index : indices)
-    index = reader.u2();
-  return indices;
+uint16_t checkConstant(const ConstantPool &pool, jint index, std::initializer_list<ConstantTag> tags) {
+  if (index <= 0 || index >= pool.size())
+    raise("java/lang/IllegalArgumentException", "Constant pool index out of bounds");
+  auto checked = static_cast<uint16_t>(index);
+  if (tags.size() > 0 && std::ranges::find(tags, pool.tag(checked)) == tags.end())
+    raise("java/lang/IllegalArgumentException", "Wrong type at constant pool index");
+  return checked;
 }
 
-ObjectArray *resolveClasses(Class &from, std::span<const uint16_t> indices) {
-  std::vector<Class *> classes;
-  for (uint16_t index : indices)
-    classes.push_back(&resolveClass(from, index));
-  return newClassArray(classes);
+std::pair<uint16_t, uint16_t> indicesOfConstant(const ConstantPool &pool, uint16_t index) {
+  return {readU2(pool.entries[index] + 1), readU2(pool.entries[index] + 3)};
 }
 
 ObjectArray *newClassArray(std::span<Class *const> classes) {

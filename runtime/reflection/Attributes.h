@@ -6,20 +6,6 @@
 
 namespace jaot {
 
-/// Reads the big-endian items of an attribute. Past the end, each reads as zero.
-class AttributeReader {
-public:
-  explicit AttributeReader(Bytes contents) : rest(contents) {}
-
-  uint8_t u1();
-  uint16_t u2();
-  /// Takes a nested attribute table.
-  Attributes attributes();
-
-private:
-  Bytes rest;
-};
-
 /// Arrays and primitives have no class file.
 inline bool hasClassFile(const Class &klass) { return !klass.isArray() && !klass.isPrimitive(); }
 
@@ -27,11 +13,12 @@ inline bool hasClassFile(const Class &klass) { return !klass.isArray() && !klass
 ByteArray *attributeBytes(const ClassFile &file, const Attributes &attributes, std::string_view name);
 /// Null if there is no Signature attribute.
 String *genericSignature(const ClassFile &file, const Attributes &attributes);
-/// The items of an attribute that is a counted list of constant-pool indices.
-std::vector<uint16_t> indexList(Bytes contents);
 
-/// The Class[] of what each constant resolves to.
-ObjectArray *resolveClasses(Class &from, std::span<const uint16_t> indices);
+/// Returns an index that nothing has checked yet, or throws IllegalArgumentException. No tags accept any tag.
+uint16_t checkConstant(const ConstantPool &pool, jint index, std::initializer_list<ConstantTag> tags);
+/// The two items of a NameAndType, a member reference or a dynamic constant.
+std::pair<uint16_t, uint16_t> indicesOfConstant(const ConstantPool &pool, uint16_t index);
+
 ObjectArray *newClassArray(std::span<Class *const> classes);
 
 } // namespace jaot

@@ -1,6 +1,7 @@
 // A reflected member's `slot` is its index in its class, and so in the class file.
 #include "runtime/reflection/Members.h"
 
+#include "runtime/classfile/ByteReader.h"
 #include "runtime/classfile/Descriptors.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
@@ -48,8 +49,9 @@ ObjectArray *loadParameterTypes(const Method &method) {
 ObjectArray *loadExceptionTypes(Class &holder, const MethodInfo &info) {
   const ConstantPool &pool = holder.file().pool;
   std::vector<Class *> types;
-  for (uint16_t index : indexList(info.attributes.find(pool, "Exceptions")))
-    types.push_back(&loadClass(*holder.loader, pool.text(index)));
+  if (Bytes contents = info.attributes.find(pool, "Exceptions"); !contents.empty())
+    for (uint16_t index : ByteReader(contents).u2List())
+      types.push_back(&loadClass(*holder.loader, pool.text(index)));
   return newClassArray(types);
 }
 
@@ -87,6 +89,14 @@ Object *reflectMethod(Method &method) {
   return construct(methodFields.constructor, holder.mirror(), intern(method.name), parameters, result,
                    exceptions, modifiers, slot, signature, annotations, parameterAnnotations,
                    attributeBytes(file, info.attributes, "AnnotationDefault"));
+}
+
+Object *reflectConstantPool(Class &klass) {
+  static constinit KnownMethod newPool("jdk/internal/reflect/ConstantPool", "<init>");
+  static constinit KnownField<Mirror *> holder("jdk/internal/reflect/ConstantPool", "constantPoolOop");
+  Object *pool = construct(newPool);
+  holder.set(*pool, klass.mirror());
+  return pool;
 }
 
 Field &fieldOf(Object &reflectedField) {

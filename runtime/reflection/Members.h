@@ -10,6 +10,8 @@ namespace jaot {
 Object *reflectField(Field &field);
 /// A Constructor for <init>, and otherwise a Method.
 Object *reflectMethod(Method &method);
+/// A jdk.internal.reflect.ConstantPool.
+Object *reflectConstantPool(Class &klass);
 
 Field &fieldOf(Object &reflectedField);
 /// Takes a Method or a Constructor.

@@ -1,0 +1,109 @@
+// java.lang.reflect's Executable and Field, and the calls behind Method.invoke and Constructor.newInstance.
+#include "runtime/classfile/ByteReader.h"
+#include "runtime/heap/Strings.h"
+#include "runtime/loader/Mirrors.h"
+#include "runtime/natives/Native.h"
+#include "runtime/reflection/Attributes.h"
+#include "runtime/reflection/Boxes.h"
+#include "runtime/reflection/Members.h"
+
+#include <alloca.h>
+
+namespace jaot {
+namespace {
+
+constexpr std::string_view typeAnnotations = "RuntimeVisibleTypeAnnotations";
+
+ByteArray *getMethodTypeAnnotations(Object *executable) {
+  Method &method = methodOf(*executable);
+  const ClassFile &file = method.holder->file();
+  return attributeBytes(file, file.methods[method.index()].attributes, typeAnnotations);
+}
+
+ByteArray *getFieldTypeAnnotations(Object *reflected) {
+  Field &field = fieldOf(*reflected);
+  const ClassFile &file = field.holder->file();
+  return attributeBytes(file, file.fields[&field - field.holder->fields.begin()].attributes, typeAnnotations);
+}
+
+ObjectArray *getParameters(Object *executable) {
+  static constinit KnownMethod newParameter("java/lang/reflect/Parameter", "<init>");
+  Method &method = methodOf(*executable);
+  const ClassFile &file = method.holder->file();
+  Bytes contents = file.methods[method.index()].attributes.find(file.pool, "MethodParameters");
+  if (contents.empty())
+    return nullptr;
+  ByteReader reader(contents);
+  ObjectArray *parameters = allocateObjectArray(*newParameter.get().holder, reader.u1());
+  for (jint index = 0; index < parameters->length; ++index) {
+    uint16_t nameIndex = reader.u2();
+    jint flags = reader.u2();
+    String *name = nullptr;
+    if (nameIndex)
+      name = newString(file.pool.utf8(checkConstant(file.pool, nameIndex, {ConstantTag::Utf8})));
+    parameters->set(index, construct(newParameter, name, flags, executable, index));
+  }
+  return parameters;
+}
+
+/// The accessor has checked the receiver and the number of arguments. It turns the ClassCastException or
+/// NullPointerException of a bad argument into an IllegalArgumentException, knowing it by its stack trace.
+Value invokeWithBoxes(Method &method, ObjectArray &types, Object *receiver, ObjectArray *boxes) {
+  auto *slots = static_cast<Value *>(alloca((method.argumentSlots + 1) * sizeof(Value)));
+  Value *slot = slots;
+  const char *shape = method.shape.data();
+  if (!method.isStatic()) {
+    (slot++)->l = receiver;
+    ++shape;
+  }
+  for (jint index = 0; index < types.length; ++index) {
+    auto type = static_cast<Type>(shape[index]);
+    Object *argument = boxes->get(index);
+    if (type == Type::Reference) {
+      Class &wanted = classOf(*static_cast<Mirror *>(types.get(index)));
+      if (argument && !argument->klass->isSubtypeOf(wanted))
+        raise("java/lang/ClassCastException", "Cannot cast ", argument->klass->externalName(), " to ",
+              wanted.externalName());
+      slot->l = argument;
+    } else if (std::optional<Value> value = unbox(nonNull(argument), type)) {
+      *slot = *value;
+    } else {
+      raise("java/lang/ClassCastException");
+    }
+    slot += slotCountOf(type);
+  }
+  return invoke(method, slots);
+}
+
+Object *invokeMethod(Object *reflected, Object *receiver, ObjectArray *arguments) {
+  Method *method = &methodOf(*reflected);
+  if (method->isSignaturePolymorphic) [[unlikely]]
+    raise("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
+  if (method->isStatic())
+    initializeClass(*method->holder);
+  else if (method->dispatchIndex != Method::noDispatchIndex)
+    method = &selectMethod(*receiver->klass, *method);
+  return box(method->resultType(),
+             invokeWithBoxes(*method, parameterTypesOf(*reflected), receiver, arguments));
+}
+
+/// Deserialization instantiates one class with the constructor of a superclass.
+Object *instantiate(Mirror *instantiated, Object *constructor, ObjectArray *arguments) {
+  Class &klass = classOf(*instantiated);
+  if (klass.isAbstract()) [[unlikely]]
+    raise("java/lang/InstantiationException", klass.externalName());
+  initializeClass(klass);
+  Object *object = allocateInstance(klass);
+  invokeWithBoxes(methodOf(*constructor), parameterTypesOf(*constructor), object, arguments);
+  return object;
+}
+
+} // namespace
+
+JAOT_NATIVES("java/lang/reflect/Executable", native<getParameters>("getParameters0"),
+             native<getMethodTypeAnnotations>("getTypeAnnotationBytes0"));
+JAOT_NATIVES("java/lang/reflect/Field", native<getFieldTypeAnnotations>("getTypeAnnotationBytes0"));
+JAOT_NATIVES("jdk/internal/reflect/DirectMethodHandleAccessor", native<invokeMethod>("invokeMethod"));
+JAOT_NATIVES("jdk/internal/reflect/DirectConstructorHandleAccessor", native<instantiate>("instantiate"));
+
+} // namespace jaot
