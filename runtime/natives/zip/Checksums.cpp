@@ -1,0 +1,45 @@
+#include "runtime/natives/io/SystemCalls.h"
+
+#include <zlib.h>
+
+namespace jaot {
+namespace {
+
+using Checksum = uLong(uLong, const Bytef *, uInt);
+
+template <Checksum Update>
+jint updateWith(jint sum, const void *bytes, jint length) {
+  constexpr jint longEnoughToDelaySafepoints = 64 << 10;
+  auto update = [&] { return Update(static_cast<uint32_t>(sum), static_cast<const Bytef *>(bytes), length); };
+  if (length == 0) // Given an empty buffer's null address, zlib would start the sum afresh.
+    return sum;
+  return static_cast<jint>(length < longEnoughToDelaySafepoints ? update() : blocking(update));
+}
+
+template <Checksum Update>
+jint updateWithByte(jint sum, jint value) {
+  auto byte = static_cast<Bytef>(value);
+  return updateWith<Update>(sum, &byte, 1);
+}
+
+template <Checksum Update>
+jint updateWithArray(jint sum, ByteArray *array, jint offset, jint length) {
+  return updateWith<Update>(sum, array->data() + offset, length);
+}
+
+template <Checksum Update>
+jint updateWithBuffer(jint sum, jlong address, jint offset, jint length) {
+  return updateWith<Update>(sum, pointerAt(address + offset), length);
+}
+
+} // namespace
+
+JAOT_NATIVES("java/util/zip/CRC32", native<updateWithByte<crc32>>("update"),
+             native<updateWithArray<crc32>>("updateBytes0"),
+             native<updateWithBuffer<crc32>>("updateByteBuffer0"));
+
+JAOT_NATIVES("java/util/zip/Adler32", native<updateWithByte<adler32>>("update"),
+             native<updateWithArray<adler32>>("updateBytes"),
+             native<updateWithBuffer<adler32>>("updateByteBuffer"));
+
+} // namespace jaot
