@@ -5,8 +5,13 @@
 
 namespace jaot {
 
+struct InterpreterFrame;
+
 /// Runs exactly this method: no selection, and no initialization of its class. Throws JavaException.
 Value invoke(Method &method, const Value *arguments);
+
+/// The same, but an exception is left in Thread::pendingException.
+Value invokeLeavingPending(Method &method, const Value *arguments) noexcept;
 
 // For compiled code. These leave an exception in Thread::pendingException.
 
@@ -16,6 +21,9 @@ Value interpret(Method &method, const Value *arguments) noexcept;
 /// access, any invoke, new, anewarray, multianewarray, checkcast (which returns its operand) or instanceof.
 /// The compiled method's own frame is the caller, so no frame is added.
 Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *operands) noexcept;
+
+/// For the collector, before it scans a stopped stack: clears the operand slots that only hold leftovers.
+void clearDeadSlots(InterpreterFrame *innermost);
 
 /// Frees Class::interpreterCache.
 void releaseInterpreterCache(Class &klass);

@@ -18,7 +18,8 @@ struct Method;
 struct InterpreterFrame {
   InterpreterFrame *caller;
   Method *method;
-  uint32_t bytecodeIndex;
+  uint16_t bytecodeIndex;
+  uint16_t deadSlots = 0; // Bit n: the nth slot of the operand stack holds nothing that will be read.
 };
 
 /// For as long as it lives, as a local of a function that foreign code called, the safe thread is running

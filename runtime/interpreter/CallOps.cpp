@@ -1,0 +1,207 @@
+// The five invoke instructions, and the signature-polymorphic methods that method handles are built on.
+#include "runtime/interpreter/Handlers.h"
+#include "runtime/interpreter/Routine.h"
+#include "runtime/invoke/MemberNames.h"
+#include "runtime/invoke/Sites.h"
+
+namespace jaot::interpreter {
+namespace {
+
+Object *operandAt(Frame &frame, Op &op, uint32_t index) {
+  return frame.get<Object *>(CallTable::of(op).operands()[index]);
+}
+
+void copyArguments(Value *arguments, Frame &frame, Op &op, size_t count) {
+  const uint32_t *operands = CallTable::of(op).operands();
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (size_t index = 0; index < count; ++index)
+    arguments[index] = frame.slots()[operands[index]];
+}
+
+/// For a method that is compiled, native or not yet translated, and for a stack near its limit.
+[[gnu::noinline]] Value callOut(Frame &frame, Op &op, Method &method) {
+  auto *arguments = static_cast<Value *>(__builtin_alloca(method.argumentSlots * sizeof(Value)));
+  copyArguments(arguments, frame, op, method.argumentSlots);
+  return invokeLeavingPending(method, arguments);
+}
+
+/// Select, a `Method *(Frame &, Op &)`, gives the method to run, or null with an exception pending. The
+/// callee's frame is part of this function's own, so a Java call costs one machine call.
+template <auto Select>
+JAOT_HANDLER(call) {
+  frame->moveTo(*op);
+  Method *method = Select(*frame, *op);
+  if (!method) [[unlikely]]
+    JAOT_CONTINUE_IN(unwind);
+
+  Value result;
+  Routine *routine = peekRoutine(*method);
+  Thread &thread = Thread::current();
+  if (routine && hasRoomFor(*routine, thread)) [[likely]] {
+    Frame *callee = pushFrame(__builtin_alloca(routine->frameSize), thread, *routine);
+    copyArguments(callee->slots(), *frame, *op, routine->argumentSlots);
+    result = routine->start->handler(callee, routine->start);
+  } else {
+    result = callOut(*frame, *op, *method);
+  }
+
+  if (Thread::current().pendingException) [[unlikely]]
+    JAOT_CONTINUE_IN(unwind);
+  frame->slots()[op->a] = result;
+  JAOT_DISPATCH(op->plusBytes(op->c));
+}
+
+[[gnu::noinline]] Method *failOnNullReceiver() {
+  attempt(raiseNullPointer);
+  return nullptr;
+}
+
+[[gnu::noinline]] Method *selectSlowly(Class &receiver, Method &resolved) {
+  Method *selected = nullptr;
+  attempt([&] { selected = &selectMethod(receiver, resolved); });
+  return selected;
+}
+
+[[gnu::noinline]] Method *failOnStranger(Class &receiver, Class &interface) {
+  attempt([&] { raiseDoesNotImplement(receiver, interface); });
+  return nullptr;
+}
+
+Method *selectSpecial(Object *receiver, Method &resolved) {
+  return receiver ? &resolved : failOnNullReceiver();
+}
+
+Method *selectFromVtable(Object *receiver, Method &resolved) {
+  if (!receiver) [[unlikely]]
+    return failOnNullReceiver();
+  Method *selected = receiver->klass->vtable[resolved.dispatchIndex];
+  return selected ? selected : selectSlowly(*receiver->klass, resolved);
+}
+
+Method *selectFromInterfaceTable(Object *receiver, Method &resolved) {
+  if (!receiver) [[unlikely]]
+    return failOnNullReceiver();
+  const InterfaceEntry &entry = receiver->klass->interfaceEntry(*resolved.holder);
+  if (entry.interface != resolved.holder) [[unlikely]]
+    return failOnStranger(*receiver->klass, *resolved.holder);
+  Method *selected = entry.method(resolved.dispatchIndex);
+  return selected ? selected : selectSlowly(*receiver->klass, resolved);
+}
+
+Method *selectAny(Object *receiver, Method &resolved) {
+  if (resolved.dispatchIndex == Method::noDispatchIndex)
+    return selectSpecial(receiver, resolved);
+  return resolved.holder->isInterface() ? selectFromInterfaceTable(receiver, resolved)
+                                        : selectFromVtable(receiver, resolved);
+}
+
+// The resolved method is `b`.
+
+Method *staticTarget(Frame &, Op &op) { return &metadataAt<Method>(op.b); }
+
+template <auto Select>
+Method *instanceTarget(Frame &frame, Op &op) {
+  return Select(operandAt(frame, op, 0), metadataAt<Method>(op.b));
+}
+
+/// The linkage is the interface that the instruction names, which the receiver must implement too.
+Method *checkedInterfaceTarget(Frame &frame, Op &op) {
+  Object *receiver = operandAt(frame, op, 0);
+  Class &interface = metadataAt<Class>(CallTable::of(op).linkage);
+  if (receiver && receiver->klass->interfaceEntry(interface).interface != &interface) [[unlikely]]
+    return failOnStranger(*receiver->klass, interface);
+  return selectAny(receiver, metadataAt<Method>(op.b));
+}
+
+/// The linkage is a handle of the appendix.
+Method *targetWithAppendix(Frame &frame, Op &op) {
+  CallTable &table = CallTable::of(op);
+  frame.set(table.operands()[table.operandCount], heldObject(table.linkage));
+  return staticTarget(frame, op);
+}
+
+/// The call of a MethodHandle's or a VarHandle's method, once linked to a static invoker.
+template <auto Target>
+Method *targetOfHandle(Frame &frame, Op &op) {
+  return operandAt(frame, op, 0) ? Target(frame, op) : failOnNullReceiver();
+}
+
+Method *invokeBasicTarget(Frame &frame, Op &op) { return &entryOfHandle(*operandAt(frame, op, 0)); }
+
+/// The last operand of a linkTo method names the target, which takes the others.
+Method *linkToStaticTarget(Frame &frame, Op &op) {
+  return memberOf<Method>(*operandAt(frame, op, CallTable::of(op).operandCount - 1));
+}
+
+Method *linkToSpecialTarget(Frame &frame, Op &op) {
+  return selectSpecial(operandAt(frame, op, 0), *linkToStaticTarget(frame, op));
+}
+
+Method *linkToSelectedTarget(Frame &frame, Op &op) {
+  return selectAny(operandAt(frame, op, 0), *linkToStaticTarget(frame, op));
+}
+
+/// Null for the public signature-polymorphic methods, which the JDK links.
+Handler handlePrimitiveHandler(const Method &method) {
+  if (method.name == "invokeBasic")
+    return call<targetOfHandle<invokeBasicTarget>>;
+  if (method.name == "linkToStatic")
+    return call<linkToStaticTarget>;
+  if (method.name == "linkToSpecial")
+    return call<linkToSpecialTarget>;
+  if (method.name == "linkToVirtual" || method.name == "linkToInterface")
+    return call<linkToSelectedTarget>;
+  if (method.name == "linkToNative")
+    raise("java/lang/InternalError",
+          "MethodHandle.linkToNative is not supported: foreign calls go through libffi");
+  return nullptr;
+}
+
+Handler linkSite(Frame &frame, Op &op, bool hasReceiver) {
+  LinkedCall linked = linkCall(*frame.method, op.bytecodeIndex);
+  op.b = operandFor(*linked.target);
+  Handler handler = hasReceiver ? call<targetOfHandle<staticTarget>> : call<staticTarget>;
+  if (linked.appendix) {
+    if (uint32_t &linkage = CallTable::of(op).linkage; !linkage)
+      linkage = holdForClass(*frame.method->holder, linked.appendix, HandleKind::WeakInFullCollection);
+    op.deadSlots = 0; // The appendix passes through one of them.
+    handler = hasReceiver ? call<targetOfHandle<targetWithAppendix>> : call<targetWithAppendix>;
+  }
+  return publishOnceInitialized(frame, op, *linked.target->holder, handler);
+}
+
+Handler linkInvoke(Frame &frame, Op &op) {
+  Instruction instruction = instructionOf(frame, op);
+  if (instruction.opcode == Opcode::InvokeDynamic)
+    return linkSite(frame, op, false);
+
+  Class &from = *frame.method->holder;
+  Method &method = resolveMethod(from, instruction.index, instruction.opcode);
+  if (method.isSignaturePolymorphic) {
+    Handler primitive = handlePrimitiveHandler(method);
+    return primitive ? op.publish(primitive) : linkSite(frame, op, true);
+  }
+
+  op.b = operandFor(method);
+  if (instruction.opcode == Opcode::InvokeInterface) {
+    Class &named = resolveClass(from, from.file().pool.member(instruction.index).owner);
+    CallTable::of(op).linkage = operandFor(named);
+    bool isDeclaredThere = method.holder == &named && !method.isPrivate();
+    return op.publish(isDeclaredThere ? call<instanceTarget<selectFromInterfaceTable>>
+                                      : call<checkedInterfaceTarget>);
+  }
+  if (instruction.opcode == Opcode::InvokeVirtual && !method.isPrivate() && !method.isFinal())
+    return op.publish(method.holder->isInterface() ? call<instanceTarget<selectFromInterfaceTable>>
+                                                   : call<instanceTarget<selectFromVtable>>);
+
+  Handler intrinsic = intrinsicHandler(method);
+  if (method.isStatic())
+    return publishOnceInitialized(frame, op, *method.holder, intrinsic ? intrinsic : call<staticTarget>);
+  return op.publish(intrinsic ? intrinsic : call<instanceTarget<selectSpecial>>);
+}
+
+} // namespace
+
+Handler callHandler() { return linking<linkInvoke>; }
+
+} // namespace jaot::interpreter

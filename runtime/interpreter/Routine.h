@@ -1,0 +1,83 @@
+// Translated methods, and what else the interpreter keeps for a class. None of it outlives the process.
+#pragma once
+
+#include "runtime/classfile/ClassFile.h"
+#include "runtime/interpreter/Op.h"
+
+#include <memory>
+#include <vector>
+
+namespace jaot::interpreter {
+
+/// A bytecode index that control can reach other than from the instruction before it.
+struct Label {
+  uint32_t bytecodeIndex;
+  Op *op = nullptr; // Null until it is translated; accessed atomically.
+};
+
+/// A method's ops. Exception handlers and the code after a jsr are translated when control first gets there.
+struct Routine {
+  Op *start = nullptr;
+  uint32_t frameSize = 0; // In bytes.
+  uint32_t argumentSlots = 0;
+  uint32_t stackBase = 0; // The first slot of the operand stack.
+  /// The object that a synchronized method locks, or the mirror that keeps a running method's class from
+  /// unloading, lies in the slot below stackBase.
+  bool hasOwnerSlot = false;
+  bool isSynchronized = false;
+
+  // Threads race on these, as a lost count does no harm.
+  uint64_t calls = 0;
+  uint64_t backEdges = 0;
+
+  Method *method = nullptr;
+  const Code *code = nullptr;
+  std::span<const ExceptionHandler> handlers;
+  std::vector<Label> labels; // In bytecode order.
+  std::vector<std::vector<Op>> fragments;
+
+  uint32_t ownerSlot() const { return stackBase - 1; }
+  /// The index in `labels` of the first one at or after this bytecode index.
+  size_t labelFrom(uint32_t bytecodeIndex) const;
+  /// The op at a label, which is reached with this many slots on the operand stack. May be a safepoint.
+  Op *opAt(uint32_t bytecodeIndex, uint32_t stackDepth);
+};
+
+/// Null unless the method has bytecode, and has been interpreted before.
+inline Routine *peekRoutine(const Method &method) {
+  return method.isNative() ? nullptr
+                           : static_cast<Routine *>(method.nativeCode.load(std::memory_order_acquire));
+}
+
+/// Links the method's class if need be.
+Routine &routineOf(Method &method);
+/// A routine that takes one instruction's operands as its arguments, does it, and returns its result.
+Routine &routineOfInstruction(Method &method, uint32_t bytecodeIndex);
+
+/// These give the slot of a handle that lasts as long as the class, as an operand.
+uint32_t holdForClass(Class &klass, Object *object, HandleKind kind);
+uint32_t holdStaticBase(const Field &field);
+
+inline Object *heldObject(uint32_t operand) { return metadataAt<Ref>(operand).get(); }
+
+/// False also when a safepoint is pending.
+[[gnu::always_inline]] inline bool hasRoomFor(const Routine &routine, const Thread &thread) {
+  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - routine.frameSize >
+         thread.stackLimit.load(std::memory_order_relaxed);
+}
+
+/// Makes a frame in routine.frameSize bytes of the stack. The caller copies the arguments in.
+inline Frame *pushFrame(void *memory, Thread &thread, Routine &routine) {
+  auto *frame = static_cast<Frame *>(memory);
+  *frame = {{thread.interpreterFrames, routine.method, 0, 0}, &routine};
+  thread.interpreterFrames = frame;
+  ++routine.calls;
+  // What earlier calls left here would keep garbage alive. Volatile, since memset is slow for so few words.
+  volatile Value *slots = frame->slots();
+#pragma clang loop unroll(disable)
+  for (size_t slot = routine.argumentSlots, end = routine.stackBase; slot < end; ++slot)
+    slots[slot].j = 0;
+  return frame;
+}
+
+} // namespace jaot::interpreter

@@ -1,0 +1,47 @@
+#include "runtime/natives/Native.h"
+
+// The linker's names for the two ends of the section.
+extern "C" const jaot::NativeClass *const jaotNativesBegin[] asm("__start_jaot_natives");
+extern "C" const jaot::NativeClass *const jaotNativesEnd[] asm("__stop_jaot_natives");
+
+namespace jaot {
+namespace {
+
+bool implements(const NativeMethod &entry, const Method &method) {
+  std::string_view name = method.name;
+  if (!entry.name.starts_with(name) || method.shape != entry.shape)
+    return false;
+  std::string_view descriptor = entry.name.substr(name.size());
+  return descriptor.empty() || method.descriptor == descriptor;
+}
+
+void doNothing() {}
+
+// There are about a hundred tables, and few names have the same length, so a scan beats building an index.
+void *findEntry(const Method &method) {
+  std::string_view className = method.holder->name;
+  for (const NativeClass *table : nativeClasses()) {
+    if (table->name != className)
+      continue;
+    for (const NativeMethod &entry : table->methods)
+      if (implements(entry, method))
+        return entry.entry();
+  }
+  if (method.name == "registerNatives" || method.name == "initIDs")
+    return reinterpret_cast<void *>(&doNothing);
+  return nullptr;
+}
+
+} // namespace
+
+std::span<const NativeClass *const> nativeClasses() { return {jaotNativesBegin, jaotNativesEnd}; }
+
+void *bindJdkNative(Method &method) {
+  void *code = findEntry(method);
+  if (!code)
+    raise("java/lang/UnsatisfiedLinkError", '\'', method.externalName(), '\'');
+  method.nativeCode.store(code, std::memory_order_release);
+  return code;
+}
+
+} // namespace jaot
