@@ -6,3 +6,7 @@ add_library(jaotrt STATIC ${sources})
 target_compile_options(jaotrt PUBLIC -fno-omit-frame-pointer -fno-strict-aliasing
                               PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(jaotrt PUBLIC libz.a libzstd.a ffi_pic)
+
+# Most of the interpreter's handlers call nothing, and are hardly longer than a frame's set-up would be.
+file(GLOB handlerSources CONFIGURE_DEPENDS interpreter/*Ops.cpp interpreter/Intrinsics.cpp)
+set_source_files_properties(${handlerSources} PROPERTIES COMPILE_OPTIONS -momit-leaf-frame-pointer)

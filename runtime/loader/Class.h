@@ -67,7 +67,7 @@ struct Method {
   bool reservedStackAccess : 1;
 
   /// For a native method: a NativeMethod's entry in a JDK class, else a JNI function. Null until it is bound,
-  /// and in the snapshot.
+  /// and in the snapshot. For any other method: the interpreter's Routine, which interpreterCache owns.
   std::atomic<void *> nativeCode;
 
   static constexpr uint32_t noDispatchIndex = UINT32_MAX;
