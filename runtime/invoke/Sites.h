@@ -27,7 +27,7 @@ std::optional<LinkedCall> peekLinkedCall(Method &caller, uint32_t bytecodeIndex)
 /// Whether linkCall would link this invokedynamic constant by generating a class, running no bootstrap
 /// method. That is so for the bootstraps that javac emits: lambdas, concatenation, records and switches.
 bool isJavacCallSite(Class &from, uint16_t index);
-/// Generates that class, and returns its static method, which has the site's descriptor. Initializes nothing
+/// Generates that class, and returns its static method, which has the site's shape. Initializes nothing
 /// that a program could observe. Returns null if the site is so odd that the real bootstrap must judge it.
 Method *linkJavacCallSite(Class &from, uint16_t index);
 
