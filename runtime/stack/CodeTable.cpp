@@ -39,7 +39,7 @@ CallSiteRef search(uintptr_t address) {
 } // namespace
 
 CallSiteRef findCallSite(uintptr_t returnAddress) {
-  if (__start_jaot_functions == __stop_jaot_functions || returnAddress <= __start_jaot_functions->start)
+  if (+__start_jaot_functions == +__stop_jaot_functions || returnAddress <= __start_jaot_functions->start)
     return {};
   const FunctionEntry &last = __stop_jaot_functions[-1];
   if (returnAddress > last.start)
