@@ -59,6 +59,9 @@ struct Thread {
   InterpreterFrame *interpreterFrames; // Innermost first.
   NativeReentry *reentries;            // Innermost first.
   JniThread *jni;
+  // For compiled calls of JNI methods; see jni/NativeCalls.h.
+  void *jniEnv;
+  uintptr_t hasJniLocals;
 
   Object *platformThread; // Thread.currentCarrierThread; a precise root.
   uint32_t pinCount;      // While positive, the running virtual thread keeps its carrier.
