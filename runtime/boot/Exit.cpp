@@ -1,0 +1,23 @@
+#include "runtime/boot/Exit.h"
+
+#include "runtime/boot/Options.h"
+#include "runtime/heap/Heap.h"
+#include "runtime/interpreter/Interpreter.h"
+#include "runtime/threads/Safepoint.h"
+
+#include <cstdlib>
+
+namespace jaot {
+
+void exitVm(int status) {
+  atSafepoint([&] {
+    if (vmOptions().statistics) {
+      printHeapStatistics();
+      printInterpreterStatistics();
+    }
+    std::exit(status);
+  });
+  __builtin_unreachable();
+}
+
+} // namespace jaot

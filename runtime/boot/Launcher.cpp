@@ -1,0 +1,80 @@
+// An executable from its first instruction to its last: what the `java` launcher and the VM's start do.
+#include "runtime/boot/BootState.h"
+#include "runtime/boot/Exit.h"
+#include "runtime/boot/NativeLocale.h"
+#include "runtime/boot/Options.h"
+#include "runtime/heap/Strings.h"
+#include "runtime/interpreter/Calls.h"
+#include "runtime/natives/io/PlatformStrings.h"
+#include "runtime/threads/Exceptions.h"
+#include "runtime/threads/Lifecycle.h"
+
+#include <algorithm>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+
+namespace jaot {
+namespace {
+
+constinit KnownMethod startSystem{"java/lang/System", "start"};
+constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown"};
+
+constinit std::span<char *const> arguments;
+
+void startJdk() {
+  bool hasDefinitions =
+      std::ranges::any_of(givenOptions(), [](std::string_view option) { return option.starts_with("-D"); });
+  callStatic(startSystem, newString(nativeEncoding()), hasDefinitions);
+  std::ranges::for_each(givenOptions(), applyModuleOption);
+}
+
+void callMain() {
+  Class &klass = *bootState().mainClass;
+  Method &main = *bootState().mainMethod;
+  // A main method without parameters ignores the extra argument.
+  ObjectArray *strings = newPlatformStrings(std::vector<std::string>(arguments.begin(), arguments.end()));
+  initializeClass(klass);
+  if (main.isStatic())
+    return callExactly(main, strings);
+  Object *instance = allocateInstance(klass);
+  callExactly(*klass.findMethod("<init>", "()V"), instance);
+  callExactly(selectMethod(klass, main), instance, strings);
+}
+
+[[noreturn]] void run() {
+  initializeHeap();
+  attachMainThread();
+  bindMainThreadObject();
+  if (BootError error = tryJava([] { startJdk(); })) {
+    std::fprintf(stderr, "Error occurred during initialization of VM\n%s\n", error->c_str());
+    exitVm(EXIT_FAILURE);
+  }
+  Object *uncaught = catchJava(callMain);
+  int status = uncaught ? EXIT_FAILURE : EXIT_SUCCESS;
+  finishMainThread(uncaught);
+  catchJava([] { callStatic(runShutdownHooks); });
+  exitVm(status);
+}
+
+} // namespace
+
+std::span<char *const> programArguments() { return arguments; }
+
+extern "C" int jaotMain(int argc, char **argv) {
+  if (argc > 0)
+    arguments = {argv + 1, argv + argc};
+  initializeMetadata(MetadataMode::RunTime);
+  if (BootError error = adoptOptions(bootState().options.get())) {
+    std::fprintf(stderr, "Error: JAOT_OPTIONS: %s\n", error->c_str());
+    return EXIT_FAILURE;
+  }
+  std::setlocale(LC_ALL, "");
+  // Java reports these as exceptions. Unlike SIG_IGN, a handler is not passed on to subprocesses.
+  for (int number : {SIGPIPE, SIGXFSZ})
+    std::signal(number, [](int) {});
+  runOnMainStack([] { run(); });
+  return EXIT_FAILURE;
+}
+
+} // namespace jaot

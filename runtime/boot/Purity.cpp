@@ -1,0 +1,53 @@
+#include "runtime/boot/Purity.h"
+
+#include "runtime/boot/NamePatterns.h"
+#include "runtime/boot/Options.h"
+#include "runtime/loader/Known.h"
+#include "runtime/stack/StackWalker.h"
+#include "runtime/support/Concat.h"
+#include "runtime/support/Fatal.h"
+
+namespace jaot {
+namespace {
+
+constexpr std::string_view pureNatives[] = {
+#define JAOT_NATIVE(pattern) pattern,
+#include "runtime/boot/PureNatives.def"
+};
+
+constinit void (*impurityHandler)(std::string_view) = nullptr;
+
+} // namespace
+
+void markLateFields() {
+#define JAOT_LATE_FIELD(className, name) KnownFieldBase(className, name).field().isLate = true;
+#include "runtime/boot/LateFields.def"
+}
+
+void checkNativeIsPure(const Method &method) {
+  if (!vmOptions().isBuildTime)
+    return;
+  std::string name = concat(method.holder->name, '.', method.name);
+  if (!matchesPatterns(pureNatives, name))
+    reportImpurity(concat("calls ", name, ", which is not in PureNatives.def"));
+}
+
+void checkFieldIsNotLate(const Field &field) {
+  if (field.isLate && vmOptions().isBuildTime)
+    reportImpurity(concat("reads ", field.holder->name, '.', field.name, ", which is in LateFields.def"));
+}
+
+void reportImpurity(std::string_view what) {
+  if (impurityHandler)
+    impurityHandler(what);
+  std::string message = concat("code that runs at build time ", what);
+  walkStack([&](const JavaFrame &frame) {
+    message += concat("\n\tat ", frame.method->externalName(), " +", frame.bytecodeIndex);
+    return true;
+  });
+  fatal(message);
+}
+
+void setImpurityHandler(void (*handler)(std::string_view)) { impurityHandler = handler; }
+
+} // namespace jaot

@@ -1,0 +1,89 @@
+// The snapshot as a file of the pack: a page with the sizes of its two regions, and then each, padded to pages.
+#include "runtime/boot/BootState.h"
+#include "runtime/boot/Options.h"
+#include "runtime/heap/Heap.h"
+#include "runtime/loader/Loading.h"
+#include "runtime/support/Concat.h"
+#include "runtime/threads/Lifecycle.h"
+
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+namespace jaot {
+namespace {
+
+constexpr size_t pageSize = 4096;
+constexpr size_t toPages(size_t size) { return (size + pageSize - 1) / pageSize * pageSize; }
+
+struct Header {
+  size_t metadataSize;
+  size_t heapSize;
+
+  size_t heapOffset() const { return pageSize + toPages(metadataSize); }
+  size_t fileSize() const { return heapOffset() + toPages(heapSize); }
+};
+
+using File = std::unique_ptr<FILE, decltype([](FILE *file) { std::fclose(file); })>;
+
+bool writePadded(FILE *file, const void *bytes, size_t size) {
+  static constexpr char zeros[pageSize] = {};
+  size_t padding = toPages(size) - size;
+  return std::fwrite(bytes, 1, size, file) == size && std::fwrite(zeros, 1, padding, file) == padding;
+}
+
+bool mapPrivately(FILE *file, size_t offset, size_t size, uintptr_t address) {
+  return mmap(reinterpret_cast<void *>(address), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+              fileno(file), static_cast<off_t>(offset)) != MAP_FAILED;
+}
+
+bool mapRegions(FILE *file, const Header &header) {
+  return mmap(reinterpret_cast<void *>(layout::snapshotMetadata), layout::snapshotEnd - layout::snapshotMetadata,
+              PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
+              0) != MAP_FAILED &&
+         mapPrivately(file, pageSize, header.metadataSize, layout::snapshotMetadata) &&
+         mapPrivately(file, header.heapOffset(), header.heapSize, layout::snapshotHeap);
+}
+
+} // namespace
+
+SnapshotBytes detachSnapshot() {
+  unbindMainThreadObject();
+  detachClassesFromProcess();
+  return {snapshotMetadataBytes(), snapshotHeapBytes()};
+}
+
+BootError saveSnapshot(const std::string &path) {
+  auto [metadata, heap] = detachSnapshot();
+  Header header{metadata.size(), heap.size()};
+  File file(std::fopen(path.c_str(), "wbe"));
+  if (!file || !writePadded(file.get(), &header, sizeof header) ||
+      !writePadded(file.get(), metadata.data(), metadata.size()) ||
+      !writePadded(file.get(), heap.data(), heap.size()) || std::fflush(file.get()) != 0)
+    return concat("cannot write ", path, ": ", std::strerror(errno));
+  return std::nullopt;
+}
+
+BootError continueFromSnapshot(const std::string &path) {
+  File file(std::fopen(path.c_str(), "rbe"));
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0)
+    return concat("cannot read ", path, ": ", std::strerror(errno));
+  Header header{};
+  if (std::fread(&header, sizeof header, 1, file.get()) != 1 ||
+      header.fileSize() != static_cast<size_t>(status.st_size))
+    return concat(path, " is damaged; build or install jaot again");
+  if (!mapRegions(file.get(), header))
+    return concat("cannot map ", path, ": ", std::strerror(errno));
+
+  currentVmOptions.isBuildTime = true;
+  initializeMetadata(MetadataMode::Continued);
+  initializeHeap();
+  attachMainThread();
+  bindMainThreadObject();
+  return std::nullopt;
+}
+
+} // namespace jaot

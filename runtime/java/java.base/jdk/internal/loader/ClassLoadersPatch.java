@@ -1,0 +1,19 @@
+package jdk.internal.loader;
+
+import jaot.patch.*;
+
+@Patch("jdk.internal.loader.ClassLoaders")
+final class ClassLoadersPatch {
+  @Intercept(use = "java.lang.System.getProperty", reason = "The class path starts empty; see ProgramClassPath.")
+  private static String emptyProperty(String key) {
+    return "";
+  }
+}
+
+@Patch("jdk.internal.loader.BootLoader")
+final class BootLoaderHomePatch {
+  @Intercept(use = "jdk.internal.util.StaticProperty.javaHome", reason = "Only an exploded JDK uses it.")
+  private static String noJavaHome() {
+    return "";
+  }
+}
