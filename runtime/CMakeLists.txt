@@ -3,8 +3,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S ${PROJECT_SOURCE_DIR}/jni/
 add_library(jaotrt STATIC ${sources})
 
 # Stack traces follow frame pointers through the runtime's own frames. Java heap memory is read under many types.
+# Other threads still run while the process exits, so nothing static is destroyed.
 target_compile_options(jaotrt PUBLIC -fno-omit-frame-pointer -fno-strict-aliasing
-                              PRIVATE -ffunction-sections -fdata-sections)
+                              PRIVATE -ffunction-sections -fdata-sections -fno-c++-static-destructors)
 target_link_libraries(jaotrt PUBLIC libz.a libzstd.a ffi_pic)
 
 # Most of the interpreter's handlers call nothing, and are hardly longer than a frame's set-up would be.

@@ -13,8 +13,9 @@ struct Modifier {
 };
 
 constexpr std::array modifiers{
-    Modifier{"arabic", "Arab", ""},  Modifier{"cyrillic", "Cyrl", ""}, Modifier{"devanagari", "Deva", ""},
-    Modifier{"iqtelif", "Latn", ""}, Modifier{"latin", "Latn", ""},    Modifier{"nynorsk", "", "NY"},
+    Modifier{"arabic", "Arab", ""},       Modifier{"cyrillic", "Cyrl", ""},
+    Modifier{"devanagari", "Deva", ""},   Modifier{"iqtelif", "Latn", ""},
+    Modifier{"latin", "Latn", ""},        Modifier{"nynorsk", "", "NY"},
     Modifier{"valencia", "", "valencia"},
 };
 

@@ -49,7 +49,8 @@ std::optional<size_t> parseSize(std::string_view text) {
   if (end == text.end())
     return value;
   size_t unit = std::string_view("kKmMgGtT").find(*end);
-  if (unit == std::string_view::npos || __builtin_mul_overflow(value, size_t{1024} << (unit / 2 * 10), &value))
+  if (unit == std::string_view::npos ||
+      __builtin_mul_overflow(value, size_t{1024} << (unit / 2 * 10), &value))
     return std::nullopt;
   return value;
 }
@@ -81,7 +82,8 @@ std::optional<std::vector<std::string>> splitOptions(std::string_view text) {
     if (!std::exchange(isInWord, true))
       words.emplace_back();
     bool escapes = next == '\\' && index + 1 < text.size() &&
-                   (!quote || (quote == '"' && std::string_view("\"\\$`").find(text[index + 1]) != std::string_view::npos));
+                   (!quote || (quote == '"' &&
+                               std::string_view("\"\\$`").find(text[index + 1]) != std::string_view::npos));
     if (escapes)
       words.back() += text[++index];
     else if (quote ? next == quote : next == '"' || next == '\'')

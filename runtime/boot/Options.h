@@ -11,10 +11,10 @@
 namespace jaot {
 
 struct VmOptions {
-  bool isBuildTime = false; // Inside jaot: no compiled code is loaded, and no thread may start.
-  size_t maxHeap = 0;       // -Xmx; zero leaves it to the collector.
-  size_t initialHeap = 0;   // -Xms
-  size_t stackSize = 0;     // -Xss; zero for the default.
+  bool isBuildTime = false;   // Inside jaot: no compiled code is loaded, and no thread may start.
+  size_t maxHeap = 0;         // -Xmx; zero leaves it to the collector.
+  size_t initialHeap = 0;     // -Xms
+  size_t stackSize = 0;       // -Xss; zero for the default.
   size_t maxDirectMemory = 0; // -XX:MaxDirectMemorySize; zero for that of the heap.
   bool enablePreview = false;
   bool verboseGc = false;

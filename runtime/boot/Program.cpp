@@ -49,9 +49,10 @@ BootError checkInstantiable(Class &klass) {
   if (klass.isAbstract())
     return concat("abstract class ", klass.externalName(), " has a main method that is not static");
   if (Method *constructor = klass.findMethod("<init>", "()V"); !constructor || constructor->isPrivate())
-    return concat("class ", klass.externalName(),
-                  " has a main method that is not static, so it needs a constructor that takes no arguments and "
-                  "is not private");
+    return concat(
+        "class ", klass.externalName(),
+        " has a main method that is not static, so it needs a constructor that takes no arguments and "
+        "is not private");
   return std::nullopt;
 }
 

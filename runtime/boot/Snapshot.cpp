@@ -1,4 +1,5 @@
-// The snapshot as a file of the pack: a page with the sizes of its two regions, and then each, padded to pages.
+// The snapshot as a file of the pack: a page with the sizes of its two regions, and then each, padded to
+// pages.
 #include "runtime/boot/BootState.h"
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Heap.h"
@@ -40,9 +41,9 @@ bool mapPrivately(FILE *file, size_t offset, size_t size, uintptr_t address) {
 }
 
 bool mapRegions(FILE *file, const Header &header) {
-  return mmap(reinterpret_cast<void *>(layout::snapshotMetadata), layout::snapshotEnd - layout::snapshotMetadata,
-              PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
-              0) != MAP_FAILED &&
+  return mmap(reinterpret_cast<void *>(layout::snapshotMetadata),
+              layout::snapshotEnd - layout::snapshotMetadata, PROT_READ | PROT_WRITE,
+              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED &&
          mapPrivately(file, pageSize, header.metadataSize, layout::snapshotMetadata) &&
          mapPrivately(file, header.heapOffset(), header.heapSize, layout::snapshotHeap);
 }

@@ -1,4 +1,5 @@
 // Fields, arrays, allocation, type tests, monitors and reference constants.
+#include "runtime/boot/Purity.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Handlers.h"
 #include "runtime/interpreter/Routine.h"
@@ -57,6 +58,7 @@ Handler linkField(Frame &frame, Op &op) {
   op.c = field.offset;
   if (!field.isStatic())
     return op.publish(fieldHandler<false>(field, instruction.opcode == Opcode::PutField));
+  checkFieldIsNotLate(field);
   op.b = holdStaticBase(field);
   return publishOnceInitialized(frame, op, *field.holder,
                                 fieldHandler<true>(field, instruction.opcode == Opcode::PutStatic));

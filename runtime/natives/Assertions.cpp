@@ -38,7 +38,8 @@ bool desiredAssertionStatus(Mirror *mirror) {
   bool isEnabled = false;
   size_t best = 1;
   forEachAssertionOption([&](const AssertionOption &option) {
-    if (size_t rank = specificity(option, klass.externalName(), klass.loader == &bootLoader()); rank >= best) {
+    if (size_t rank = specificity(option, klass.externalName(), klass.loader == &bootLoader());
+        rank >= best) {
       best = rank;
       isEnabled = option.enables;
     }
@@ -52,7 +53,8 @@ void fillDirectives(Object &directives, bool forPackages, const char *namesField
   forEachAssertionOption([&](const AssertionOption &option) {
     if (option.scope.empty() || option.scope.ends_with(packageSuffix) != forPackages)
       return;
-    names.emplace_back(option.scope.substr(0, option.scope.size() - (forPackages ? packageSuffix.size() : 0)));
+    names.emplace_back(
+        option.scope.substr(0, option.scope.size() - (forPackages ? packageSuffix.size() : 0)));
     flags.push_back(option.enables);
   });
   BooleanArray *flagArray = allocatePrimitiveArray<jboolean>(static_cast<jint>(flags.size()));

@@ -1,5 +1,7 @@
 #include "runtime/natives/Native.h"
 
+#include "runtime/boot/Purity.h"
+
 // The linker's names for the two ends of the section.
 extern "C" const jaot::NativeClass *const jaotNativesBegin[] asm("__start_jaot_natives");
 extern "C" const jaot::NativeClass *const jaotNativesEnd[] asm("__stop_jaot_natives");
@@ -38,6 +40,8 @@ std::span<const NativeClass *const> nativeClasses() { return {jaotNativesBegin, 
 
 void *bindJdkNative(Method &method) {
   void *code = findEntry(method);
+  if (code != reinterpret_cast<void *>(&doNothing))
+    checkNativeIsPure(method);
   if (!code)
     raise("java/lang/UnsatisfiedLinkError", '\'', method.externalName(), '\'');
   method.nativeCode.store(code, std::memory_order_release);

@@ -4,7 +4,8 @@
 
 namespace jaot {
 
-JAOT_NATIVES("java/lang/Float", native<[](jfloat value) { return std::bit_cast<jint>(value); }>("floatToRawIntBits"),
+JAOT_NATIVES("java/lang/Float",
+             native<[](jfloat value) { return std::bit_cast<jint>(value); }>("floatToRawIntBits"),
              native<[](jint bits) { return std::bit_cast<jfloat>(bits); }>("intBitsToFloat"));
 
 JAOT_NATIVES("java/lang/Double",

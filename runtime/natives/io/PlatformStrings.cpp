@@ -9,8 +9,8 @@ namespace jaot {
 namespace {
 
 constinit KnownClass stringClass{"java/lang/String"};
-constinit KnownMethod encode{"sun/nio/fs/Util", "toBytes"};
-constinit KnownMethod decode{"sun/nio/fs/Util", "toString"};
+constinit KnownMethod encode{"jdk/internal/misc/Machine", "encode"};
+constinit KnownMethod decode{"jdk/internal/misc/Machine", "decode"};
 
 // Every encoding of a Linux locale agrees with ASCII.
 bool isAscii(std::string_view text) {

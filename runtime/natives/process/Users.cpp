@@ -8,7 +8,7 @@
 namespace jaot {
 namespace {
 
-Principal principalOf(const passwd &user) { return {user.pw_name, user.pw_uid, user.pw_gid}; }
+Principal principalOf(const passwd &user) { return {user.pw_name, user.pw_uid, user.pw_gid, user.pw_dir}; }
 Principal principalOf(const group &entry) { return {entry.gr_name, entry.gr_gid, entry.gr_gid}; }
 
 template <class Key, class Entry>

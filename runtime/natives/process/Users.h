@@ -10,7 +10,8 @@ namespace jaot {
 struct Principal {
   std::string name;
   id_t id;
-  gid_t group; // A user's primary group.
+  gid_t group;      // A user's primary group.
+  std::string home; // A user's home folder.
 };
 
 // When they find nothing, errno is zero unless the look-up itself failed.
