@@ -30,4 +30,10 @@ ByteArray *newByteArray(std::string_view bytes) {
   return array;
 }
 
+IntArray *newIntArray(std::initializer_list<jint> values) {
+  IntArray *array = allocatePrimitiveArray<jint>(static_cast<jint>(values.size()));
+  memcpy(array->data(), values.begin(), values.size() * sizeof(jint));
+  return array;
+}
+
 } // namespace jaot

@@ -44,6 +44,12 @@ Result orRaise(Result result, std::string_view className = ioException, std::str
   return result;
 }
 
+/// The native that tells Java a constant of the platform.
+template <auto Constant>
+decltype(Constant) constant() {
+  return Constant;
+}
+
 /// Java keeps native pointers in longs.
 template <class T = void>
 T *pointerAt(jlong address) {
@@ -57,6 +63,7 @@ inline std::string_view bytesOf(ByteArray &array) {
 }
 
 ByteArray *newByteArray(std::string_view bytes);
+IntArray *newIntArray(std::initializer_list<jint> values);
 
 /// The system's descriptor in a java.io.FileDescriptor; -1 once it is closed.
 inline constinit KnownField<jint> descriptorNumber{"java/io/FileDescriptor", "fd"};
