@@ -37,6 +37,16 @@ jint identityHash(Object &object);
 void pinObject(Object &object);
 void unpinObject(Object &object);
 
+/// What a stack points at is old after this many young collections, or after a full one.
+constexpr unsigned collectionsUntilOld = 2;
+
+struct HeapUsage {
+  size_t used;
+  size_t committed;
+  size_t maximum;
+};
+HeapUsage heapUsage();
+
 /// System.gc: a full collection.
 void collectGarbage();
 /// Gives up a thread's allocation buffer, as it exits.
@@ -44,8 +54,9 @@ void retireAllocationBuffer(Thread &thread);
 
 /// Build time. Moves all that handles and the snapshot reach to the end of the snapshot's heap, in an order
 /// that depends on the object graph alone. No stack may hold a reference. Snapshot objects never move again.
+/// Weak references and handles count as strong.
 void freezeHeap();
-/// The part of the snapshot's heap region in use, the collector's own tables for it included.
+/// The part of the snapshot's heap region in use. Its tables are metadata.
 std::span<const uint8_t> snapshotHeapBytes();
 
 /// The collector's part of -Xstats.

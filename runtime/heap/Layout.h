@@ -20,7 +20,8 @@ constexpr uintptr_t store = snapshotEnd;
 constexpr uintptr_t storeEnd = 0x7800'0000;
 constexpr uintptr_t runTimeMetadata = 0xC000'0000;
 constexpr uintptr_t runTimeMetadataEnd = 0x1'0000'0000;
-constexpr uintptr_t heap = 0x1'0000'0000;
+// From here on, neither a small int nor the address of metadata looks like a narrow reference.
+constexpr uintptr_t heap = 0x1'4000'0000;
 constexpr uintptr_t heapEnd = 0x8'0000'0000;
 
 constexpr bool inSnapshot(uintptr_t address) { return address >= snapshotMetadata && address < snapshotEnd; }
@@ -45,8 +46,8 @@ constexpr size_t arrayLengthOffset = 8;
 constexpr size_t arrayDataOffset(Type element) { return sizeShiftOf(element) == 3 ? 16 : 12; }
 
 // After a reference is stored, and before the next safepoint, the card of the slot's address is made dirty.
-// Stores of null or of a snapshot object need no mark, nor do stores into an object that came from the
-// allocation buffer with no safepoint since.
+// Stores of null or of a snapshot object need no mark, nor do stores into an object that was allocated with
+// no safepoint since.
 constexpr unsigned cardShift = 9;
 constexpr uint8_t dirtyCard = 1;
 

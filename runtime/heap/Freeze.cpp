@@ -1,0 +1,92 @@
+// Moves the build's live objects into the snapshot.
+#include "runtime/heap/HandleTable.h"
+#include "runtime/heap/Heap.h"
+#include "runtime/heap/InternTable.h"
+#include "runtime/heap/Shape.h"
+#include "runtime/heap/SnapshotHeap.h"
+#include "runtime/support/Fatal.h"
+#include "runtime/threads/Safepoint.h"
+
+#include <sys/mman.h>
+#include <unordered_map>
+#include <vector>
+
+namespace jaot {
+
+using namespace gc;
+
+namespace {
+
+/// Copies depth first, so that what a class's code reads together shares pages. The originals stay intact:
+/// they are ordinary garbage afterwards.
+class Freezer {
+public:
+  void freezeFrom(Ref &root) {
+    forward(root);
+    while (!unscanned.empty()) {
+      Object &object = *unscanned.back();
+      unscanned.pop_back();
+      forEachSlot(object, [&](Ref &slot) { forward(slot); });
+    }
+  }
+
+  Address top = snapshotTop();
+
+private:
+  void forward(Ref &slot) {
+    if (addressOf(slot.get()) < layout::heap)
+      return;
+    Ref &frozen = copies[slot.bits];
+    if (!frozen.bits)
+      frozen = Ref::to(&copy(*slot.get()));
+    slot = frozen;
+  }
+
+  Object &copy(const Object &original) {
+    size_t size = objectSize(original);
+    if (size > layout::snapshotEnd - top)
+      fatal("the objects made at build time do not fit in the snapshot");
+    Object &frozen = objectAt(top);
+    std::memcpy(memoryAt(top), &original, size);
+    top += size;
+    setStatus(frozen, statusOf(frozen) & ~layout::collectorMask);
+    unscanned.push_back(&frozen);
+    return frozen;
+  }
+
+  std::unordered_map<uint32_t, Ref> copies;
+  std::vector<Object *> unscanned;
+};
+
+void mapSnapshotHeap() {
+  if (mmap(memoryAt(layout::snapshotHeap), layout::snapshotEnd - layout::snapshotHeap, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED)
+    fatal("there is not enough address space for the snapshot");
+}
+
+void freezeReachableObjects() {
+  Freezer freezer;
+  auto freezeThreadRoot = [&](Object *&root) {
+    Ref slot = Ref::to(root);
+    freezer.freezeFrom(slot);
+    root = slot.get();
+  };
+  visitThreadRoots({[](const void *, const void *) {}, freezeThreadRoot}, false);
+  for (HandleChunk *chunk : changedHandleChunks())
+    for (Ref &slot : chunk->slots)
+      freezer.freezeFrom(slot);
+  forEachSnapshotObject(
+      [&](Object &object) { forEachSlot(object, [&](Ref &slot) { freezer.freezeFrom(slot); }); });
+  extendSnapshot(freezer.top);
+}
+
+} // namespace
+
+void freezeHeap() {
+  if (snapshotTop() == layout::snapshotHeap)
+    mapSnapshotHeap();
+  atSafepoint([] { freezeReachableObjects(); });
+  freezeInternTable();
+}
+
+} // namespace jaot

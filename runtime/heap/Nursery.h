@@ -1,0 +1,32 @@
+// The young generation's blocks: eden, where threads allocate, and the survivors of the last collection.
+//
+// Nothing records where eden's objects start. A block can be walked from its bottom instead, since what lies
+// between objects is zero.
+#pragma once
+
+#include "runtime/heap/Space.h"
+
+#include <vector>
+
+namespace jaot::gc {
+
+class Nursery {
+public:
+  /// Up to a block's worth of eden. Smaller pieces share a block.
+  Extent carve(size_t bytes);
+
+  void addSurvivorBlock(Address block) { survivors.push_back(block); }
+  /// Empties the nursery, and returns the blocks that it had.
+  std::vector<Address> takeBlocks();
+
+  size_t bytes() const { return (eden.size() + survivors.size()) * blockSize; }
+
+private:
+  std::vector<Address> eden;
+  std::vector<Address> survivors;
+  Extent shared;
+};
+
+extern constinit Nursery nursery;
+
+} // namespace jaot::gc
