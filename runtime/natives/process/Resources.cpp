@@ -75,17 +75,11 @@ int processorsInAffinityMask() {
   return sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : get_nprocs();
 }
 
-struct sysinfo systemFigures() {
-  struct sysinfo figures{};
-  sysinfo(&figures);
-  return figures;
-}
-
 /// HotSpot's test: the control groups are mounted read-only, or they set a limit.
 bool isInContainer() {
   struct statvfs mount;
   return (statvfs(groupRoot, &mount) == 0 && (mount.f_flag & ST_RDONLY)) ||
-         availableMemory() < machineMemory() || availableProcessors() < processorsInAffinityMask();
+         availableMemory() < machineMemory().total || availableProcessors() < processorsInAffinityMask();
 }
 
 } // namespace
@@ -96,17 +90,14 @@ int availableProcessors() {
 }
 
 uint64_t availableMemory() {
-  return std::min<uint64_t>(machineMemory(), tightestLimit("memory", memoryLimitOf));
+  return std::min<uint64_t>(machineMemory().total, tightestLimit("memory", memoryLimitOf));
 }
 
-uint64_t machineMemory() {
-  struct sysinfo figures = systemFigures();
-  return figures.totalram * figures.mem_unit;
-}
-
-uint64_t machineSwap() {
-  struct sysinfo figures = systemFigures();
-  return figures.totalswap * figures.mem_unit;
+MachineMemory machineMemory() {
+  struct sysinfo figures{};
+  sysinfo(&figures);
+  uint64_t unit = figures.mem_unit;
+  return {figures.totalram * unit, figures.freeram * unit, figures.totalswap * unit, figures.freeswap * unit};
 }
 
 void prepareProcessForIo() {
@@ -124,7 +115,7 @@ JAOT_NATIVES("java/lang/Runtime",
 
 JAOT_NATIVES("jdk/internal/platform/CgroupMetrics", native<[] { return true; }>("isUseContainerSupport"),
              native<isInContainer>("isContainerized0"),
-             native<[] { return static_cast<jlong>(machineMemory()); }>("getTotalMemorySize0"),
-             native<[] { return static_cast<jlong>(machineSwap()); }>("getTotalSwapSize0"));
+             native<[] { return static_cast<jlong>(machineMemory().total); }>("getTotalMemorySize0"),
+             native<[] { return static_cast<jlong>(machineMemory().totalSwap); }>("getTotalSwapSize0"));
 
 } // namespace jaot

@@ -13,8 +13,13 @@ int availableProcessors();
 /// In bytes: the machine's memory, or the control group's limit if that is lower.
 uint64_t availableMemory();
 
-uint64_t machineMemory();
-uint64_t machineSwap();
+struct MachineMemory {
+  uint64_t total;
+  uint64_t free;
+  uint64_t totalSwap;
+  uint64_t freeSwap;
+};
+MachineMemory machineMemory();
 
 /// At start, as `java` does: a write to a broken pipe or past the size limit fails instead of ending the
 /// process, and as many files may be open as the hard limit allows.
