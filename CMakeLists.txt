@@ -8,6 +8,7 @@ project(jaot VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
+include(FindJdk25)
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)

@@ -1,6 +1,7 @@
 # The VM core. It is linked into every executable, and into jaot itself for the work done at build time.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.S ${PROJECT_SOURCE_DIR}/jni/*.cpp)
 add_library(jaotrt STATIC ${sources})
+target_include_directories(jaotrt SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT_JDK}/include/linux) # For jni.h.
 
 # Stack traces follow frame pointers through the runtime's own frames. Java heap memory is read under many types.
 # Other threads still run while the process exits, so nothing static is destroyed.

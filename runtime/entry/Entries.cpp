@@ -94,7 +94,7 @@ template <class Result, class... Parameters>
 
 bool interpretCall(Registers &registers, Method &method) {
   auto *slots = static_cast<Value *>(__builtin_alloca(method.argumentSlots * sizeof(Value)));
-  forEachArgument(method, registers.arguments, registers.floatArguments,
+  forEachArgument(method.argumentTypes(), registers.arguments, registers.floatArguments,
                   reinterpret_cast<uint64_t *>(registers.rsp),
                   [&](unsigned slot, uint64_t word) { slots[slot].j = static_cast<jlong>(word); });
   Value result = method.isCompiled

@@ -29,6 +29,7 @@ struct StringText {
   /// As String.hashCode.
   uint32_t hash() const;
   String *toString() const;
+  std::string toModifiedUtf8() const;
 };
 
 } // namespace jaot

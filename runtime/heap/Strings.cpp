@@ -115,12 +115,13 @@ String *newString(std::u16string_view utf16) {
   return StringText::fromUtf16(utf16, storage).toString();
 }
 
-std::string toModifiedUtf8(String &string) {
-  StringText text = StringText::of(string);
+std::string toModifiedUtf8(String &string) { return StringText::of(string).toModifiedUtf8(); }
+
+std::string StringText::toModifiedUtf8() const {
   std::string utf8;
-  utf8.reserve(text.length());
-  for (size_t i = 0; i < text.length(); ++i) {
-    if (char16_t unit = text[i]; unit != 0 && unit < 0x80)
+  utf8.reserve(length());
+  for (size_t i = 0; i < length(); ++i) {
+    if (char16_t unit = (*this)[i]; unit != 0 && unit < 0x80)
       utf8 += static_cast<char>(unit);
     else
       appendSequence(utf8, unit);

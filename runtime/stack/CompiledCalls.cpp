@@ -22,13 +22,18 @@ extern "C" EitherResult jaotCallWithArguments(const void *code, const OutgoingAr
                                               const uint64_t *stack, size_t stackCount);
 
 Value callMachineCode(const void *code, const Method &method, const Value *arguments) noexcept {
+  return callMachineCode(code, method.shape, arguments);
+}
+
+Value callMachineCode(const void *code, std::string_view shape, const Value *arguments) noexcept {
   // Zeroed, so that the collector finds no stale references in the unused words.
   OutgoingArguments outgoing{};
-  auto *stack = static_cast<uint64_t *>(__builtin_alloca(method.argumentSlots * sizeof(uint64_t)));
-  unsigned stackCount = forEachArgument(method, outgoing.integers, outgoing.floats, stack,
-                                        [&](unsigned slot, uint64_t &word) { word = arguments[slot].j; });
+  auto *stack = static_cast<uint64_t *>(__builtin_alloca(shape.size() * sizeof(uint64_t)));
+  unsigned stackCount =
+      forEachArgument(shape.substr(0, shape.size() - 1), outgoing.integers, outgoing.floats, stack,
+                      [&](unsigned slot, uint64_t &word) { word = arguments[slot].j; });
   EitherResult result = jaotCallWithArguments(code, &outgoing, stack, stackCount);
-  Type type = method.resultType();
+  auto type = static_cast<Type>(shape.back());
   return type == Type::Float || type == Type::Double ? Value{.d = result.floating}
                                                      : Value{.j = result.integer};
 }

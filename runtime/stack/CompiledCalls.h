@@ -7,6 +7,8 @@
 
 #include "runtime/support/Types.h"
 
+#include <string_view>
+
 namespace jaot {
 
 struct Method;
@@ -14,6 +16,8 @@ struct Method;
 /// Calls a compiled method's code, or a JDK native's entry, with arguments of the method's shape. An
 /// exception is left in Thread::pendingException, not thrown.
 Value callMachineCode(const void *code, const Method &method, const Value *arguments) noexcept;
+/// The same for any C function, given its Method::shape.
+Value callMachineCode(const void *code, std::string_view shape, const Value *arguments) noexcept;
 
 extern "C" {
 /// For Method::code: interprets the method in r10.
