@@ -3,6 +3,7 @@
 
 #include "runtime/threads/Thread.h"
 
+#include <string>
 #include <string_view>
 
 namespace jaot {
@@ -35,5 +36,12 @@ bool attachCurrentThread(std::string_view name, bool isDaemon, FunctionRef<Objec
 void detachCurrentThread();
 
 Object &systemThreadGroup();
+/// The counter behind Thread.threadId. Its address is in the snapshot.
+jlong &nextThreadId();
+
+/// Starts a thread that is not attached, with room for Java to use that much stack.
+bool startDetachedPthread(size_t usableStack, void *(*function)(void *), void *argument);
+/// What ps and debuggers show for the calling thread.
+void setNativeThreadName(const std::string &name);
 
 } // namespace jaot

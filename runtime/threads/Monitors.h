@@ -12,5 +12,7 @@ bool holdsMonitor(Object &object);
 /// Zero waits for ever. Throws as Object.wait does.
 void waitOnMonitor(Object &object, jlong milliseconds);
 void notifyMonitor(Object &object, bool all);
+/// As a thread ends, for monitors that JNI code entered and never left.
+void exitAllMonitors();
 
 } // namespace jaot

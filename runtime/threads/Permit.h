@@ -1,0 +1,21 @@
+// What one thread sleeps on and any other wakes it by. A permit given early is kept, but only one.
+#pragma once
+
+#include "runtime/threads/Futex.h"
+
+namespace jaot {
+
+class Permit {
+public:
+  bool tryTake() { return word.load(std::memory_order_relaxed) == Given && word.exchange(Absent) == Given; }
+  /// Waits, with the thread safe, and takes the permit. May return early without it.
+  void await(Deadline deadline);
+  void give();
+
+private:
+  enum : uint32_t { Absent, Given, Awaited };
+
+  std::atomic<uint32_t> word{Absent};
+};
+
+} // namespace jaot
