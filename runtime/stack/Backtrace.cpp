@@ -113,7 +113,8 @@ void fillInStackTrace(Object &throwable) {
   for (; found && depth < maxTraceDepth; found = cursor.next(frame)) {
     if (frame.method->isHidden)
       continue;
-    trace.frames[depth++] = {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(frame.method)), frame.bytecodeIndex};
+    trace.frames[depth++] = {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(frame.method)),
+                             frame.bytecodeIndex};
     unloadableCount += frame.method->holder->canUnload;
   }
 

@@ -106,8 +106,8 @@ void pack(Slab &slab) {
 
 } // namespace
 
-// Only a new thread makes others pack. Threads that keep waking one another therefore settle in memory, however
-// many they are, and a switch among them never needs the kernel.
+// Only a new thread makes others pack. Threads that keep waking one another therefore settle in memory,
+// however many they are, and a switch among them never needs the kernel.
 ContinuationStack *ContinuationStack::allocate(Object &continuation) {
   Pool &stacks = pool();
   ContinuationStack *stack = nullptr;
@@ -162,20 +162,27 @@ void ContinuationStack::release() {
   stacks.cold.insert(stacks.cold.end(), cooling.rbegin(), cooling.rend());
 }
 
-void ContinuationStack::claim() {
+bool ContinuationStack::tryClaim() {
   Use seen = Use::Idle;
   while (!use.compare_exchange_weak(seen, Use::Claimed, std::memory_order_acquire)) {
-    if (seen == Use::Idle || seen == Use::Packed)
-      continue;
-    // Whoever walks the stack can stop at a safepoint meanwhile.
-    whileSafe([] { sched_yield(); });
-    seen = Use::Idle;
+    if (seen == Use::Claimed || seen == Use::Free)
+      return false;
+    if (seen == Use::Packing) {
+      sched_yield();
+      seen = Use::Packed;
+    }
   }
   if (seen == Use::Packed) {
     std::memcpy(rest.top, packedFrames.get(), restingFrames().size());
     packedFrames.reset();
     ++pool().residentCount;
   }
+  return true;
+}
+
+void ContinuationStack::claim() {
+  while (!tryClaim())
+    whileSafe([] { sched_yield(); });
 }
 
 void ContinuationStack::listAsRun() {
@@ -202,9 +209,9 @@ void forEachRunContinuationStack(FunctionRef<void(ContinuationStack &)> visit) {
       visit(*stack);
 }
 
-void forgetRunContinuationStacks() {
-  std::erase_if(pool().run, [](ContinuationStack *stack) {
-    stack->isListedAsRun = stack->parent != nullptr;
+void forgetRunContinuationStacks(FunctionRef<bool(ContinuationStack &)> shouldForget) {
+  std::erase_if(pool().run, [&](ContinuationStack *stack) {
+    stack->isListedAsRun = stack->use != Use::Free && !shouldForget(*stack);
     return !stack->isListedAsRun;
   });
 }

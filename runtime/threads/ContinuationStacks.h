@@ -29,10 +29,13 @@ struct ContinuationStack : JavaStack {
 
   /// Brings its frames back to their place, and keeps them there until unclaim.
   void claim();
+  /// False if it is claimed already.
+  bool tryClaim();
   void unclaim() { use.store(Use::Idle, std::memory_order_release); }
 
   void noteRunning() {
     isRecent.store(true, std::memory_order_relaxed);
+    idleCollections = 0;
     if (!isListedAsRun)
       listAsRun();
   }
@@ -55,9 +58,8 @@ private:
 
 // These are for a stopped world, and leave out free stacks.
 void forEachContinuationStack(FunctionRef<void(ContinuationStack &)> visit);
-/// Those that have run since forgetRunContinuationStacks.
+/// Those that have run, and not been forgotten since.
 void forEachRunContinuationStack(FunctionRef<void(ContinuationStack &)> visit);
-/// Forgets all but those that are mounted.
-void forgetRunContinuationStacks();
+void forgetRunContinuationStacks(FunctionRef<bool(ContinuationStack &)> shouldForget);
 
 } // namespace jaot

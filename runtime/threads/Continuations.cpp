@@ -83,7 +83,7 @@ void runContinuation(Object &continuation, bool isVirtualThread) {
   if (isVirtualThread)
     thread.useLocksOf(callingThread);
   stack.parent = nullptr;
-  caller.hasRunSinceCollection = true;
+  caller.idleCollections = 0;
 
   if (!stack.hasEnded)
     return stack.unclaim();

@@ -36,8 +36,8 @@ bool Deadline::hasPassed() const { return !isNever() && now() >= nanoseconds; }
 void futexWait(const std::atomic<uint32_t> &word, uint32_t expected, Deadline deadline) {
   int savedError = errno;
   timespec time{deadline.nanoseconds / nanosPerSecond, deadline.nanoseconds % nanosPerSecond};
-  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline.isNever() ? nullptr : &time, nullptr,
-          FUTEX_BITSET_MATCH_ANY);
+  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline.isNever() ? nullptr : &time,
+          nullptr, FUTEX_BITSET_MATCH_ANY);
   errno = savedError;
 }
 

@@ -59,7 +59,7 @@ struct JavaStack {
 
   JavaStack *parent = nullptr; // The stack that runs this continuation.
   bool isVirtualThread = false;
-  bool hasRunSinceCollection = false;
+  uint8_t idleCollections = 0; // How many young collections have scanned it since it last ran.
 
   // These belong to a Java thread. A continuation that is none uses those of the stack that runs it.
   LockStack locks;

@@ -18,7 +18,8 @@ namespace jaot {
 namespace {
 
 constinit KnownMethod newSystemGroup("java/lang/ThreadGroup", "<init>", "()V");
-constinit KnownMethod newGroup("java/lang/ThreadGroup", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+constinit KnownMethod newGroup("java/lang/ThreadGroup", "<init>",
+                               "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
 constinit KnownMethod threadConstructor("java/lang/Thread", "<init>",
                                         "(Ljava/lang/ThreadGroup;Ljava/lang/String;ILjava/lang/Runnable;J)V");
 constinit KnownMethod runMethod("java/lang/Thread", "run");
@@ -33,7 +34,7 @@ struct PersistentThreads {
   Handle systemGroup;
   Handle mainGroup;
   Handle mainThread;
-  Handle shutdownThread; // Made ahead, to spare each exit the constructor.
+  Handle shutdownThread;  // Made ahead, to spare each exit the constructor.
   jlong nextThreadId = 4; // After Thread.PRIMORDIAL_TID.
 };
 

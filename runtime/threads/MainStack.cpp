@@ -33,7 +33,8 @@ constinit StackBounds mainStack;
 StackBounds processStack() {
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
-  // The limit counts from above the arguments and the environment, and the program's path is the last of them.
+  // The limit counts from above the arguments and the environment, and the program's path is the last of
+  // them.
   uintptr_t top = getauxval(AT_EXECFN) + 2 * pageSize;
   return {top - std::min<size_t>(limit.rlim_cur, largestProcessStack),
           reinterpret_cast<uintptr_t>(__libc_stack_end)};
@@ -49,7 +50,8 @@ void runOnMainStack(FunctionRef<void()> action) {
   if (mainStack.contains(stackPosition() - size))
     return action();
 
-  void *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  void *memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED)
     fatal("cannot reserve the stack that -Xss asks for");
   mprotect(memory, pageSize, PROT_NONE);

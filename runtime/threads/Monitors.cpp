@@ -1,7 +1,7 @@
 // The lock is always the two bits in the object's header, and its owner is whoever has the object on its lock
-// stack. `inflated` only adds that the owner must wake someone from MonitorTable.h as it leaves. It clears both
-// bits as it does, so that until the woken thread runs, and for good once contention ends, everyone is back on
-// the inline paths; the woken thread sets `inflated` again for those behind it.
+// stack. `inflated` only adds that the owner must wake someone from MonitorTable.h as it leaves. It clears
+// both bits as it does, so that until the woken thread runs, and for good once contention ends, everyone is
+// back on the inline paths; the woken thread sets `inflated` again for those behind it.
 #include "runtime/threads/Monitors.h"
 
 #include "runtime/threads/Exceptions.h"
@@ -21,14 +21,17 @@ constexpr unsigned firstSpinPauses = 8;
 constexpr unsigned mostSpinRounds = 8;
 constexpr unsigned fewestSpinRounds = 2;
 
-// A pinned virtual thread may hold the only carrier that the woken thread could run on, so it looks for itself.
+// A pinned virtual thread may hold the only carrier that the woken thread could run on, so it looks for
+// itself.
 constexpr int64_t pinnedRecheckMilliseconds = 8;
 
 Object *repeatedEntry(Object &object) {
   return reinterpret_cast<Object *>(reinterpret_cast<char *>(&object) + 1);
 }
 
-uint32_t lockBits(const Object &object) { return object.status.load(std::memory_order_relaxed) & layout::lockMask; }
+uint32_t lockBits(const Object &object) {
+  return object.status.load(std::memory_order_relaxed) & layout::lockMask;
+}
 
 bool changeLockBits(Object &object, uint32_t from, uint32_t to) {
   uint32_t status = object.status.load(std::memory_order_relaxed);

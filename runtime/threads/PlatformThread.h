@@ -12,7 +12,7 @@ constexpr uintptr_t raisedStackLimit = UINTPTR_MAX;
 
 /// Records are reused but never freed, so waking a thread that has just ended is at worst a spurious wake-up.
 struct alignas(64) PlatformThread : Thread {
-  JavaStack *stack = &ownStack;     // The one that it runs on.
+  JavaStack *stack = &ownStack;      // The one that it runs on.
   JavaStack *javaThread = &ownStack; // The innermost one that is a Java thread's: its locks are in use.
   JavaStack ownStack;
 

@@ -1,6 +1,6 @@
 // A thread that leaves the safe state stores Running and then loads its stack limit; the stopping thread
-// raises every limit and then loads the states. One of the two must see the other's store. The fence that this
-// takes is put on every processor by membarrier(2), so the frequent side needs none.
+// raises every limit and then loads the states. One of the two must see the other's store. The fence that
+// this takes is put on every processor by membarrier(2), so the frequent side needs none.
 //
 // Limits stay raised when the world runs again. Each thread lowers its own on the way back, which is also how
 // we learn that it has run since.
@@ -67,7 +67,7 @@ void stopWorld() {
   forEachThread([](Thread &thread) { thread.stackLimit.store(raisedStackLimit, std::memory_order_release); });
   if (firstThread()->next) {
     fenceAllThreads();
-    forEachThread(awaitSafe);
+    forEachThread(&awaitSafe);
   }
 }
 
@@ -101,7 +101,7 @@ void onReturnFromSafe() {
       futexWait(isStopRequested, 1);
     thread.state = ThreadState::Running;
   }
-  thread.stack->hasRunSinceCollection = true;
+  thread.stack->idleCollections = 0;
 }
 
 void becomeRunning(Thread &thread) {

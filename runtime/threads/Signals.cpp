@@ -1,6 +1,6 @@
-// A signal handler may not create a thread in general, for it may have interrupted malloc. So the dispatcher is
-// started by the handler only if its thread was asleep in the kernel. A thread that runs Java is sent to its
-// next poll to do it, and a timer repeats the attempt until one of the two has worked.
+// A signal handler may not create a thread in general, for it may have interrupted malloc. So the dispatcher
+// is started by the handler only if its thread was asleep in the kernel. A thread that runs Java is sent to
+// its next poll to do it, and a timer repeats the attempt until one of the two has worked.
 #include "runtime/threads/Signals.h"
 
 #include "runtime/interpreter/Calls.h"
@@ -58,7 +58,8 @@ void *dispatcherMain(void *) {
   }
 }
 
-/// The instruction `syscall` leaves its return address in rcx, and the kernel steps back over it to restart it.
+/// The instruction `syscall` leaves its return address in rcx, and the kernel steps back over it to restart
+/// it.
 bool wasAsleepInKernel(const ucontext_t &context) {
   constexpr greg_t syscallLength = 2;
   const greg_t *registers = context.uc_mcontext.gregs;

@@ -1,5 +1,5 @@
-// Signals that Java handles, and SIGQUIT. Handlers run from a thread, "Signal Dispatcher", that is started only
-// when the first signal comes.
+// Signals that Java handles, and SIGQUIT. Handlers run from a thread, "Signal Dispatcher", that is started
+// only when the first signal comes.
 #pragma once
 
 #include "runtime/support/Types.h"
@@ -16,7 +16,8 @@ jlong setSignalHandler(jint number, jlong handler);
 /// Makes SIGQUIT print a thread dump.
 void installThreadDumpSignal();
 
-/// The dispatcher cannot be started from within foreign code, so call this before code that may never leave it.
+/// The dispatcher cannot be started from within foreign code, so call this before code that may never leave
+/// it.
 void startSignalDispatcher();
 /// For a thread whose stack limit was raised, perhaps by a signal handler.
 void startSignalDispatcherIfWanted();

@@ -37,7 +37,7 @@ bool isInReservedMethod() {
 
 void onSafepointPoll() {
   if (Thread::current().stackLimit.load(std::memory_order_relaxed) == raisedStackLimit)
-    whileSafe(startSignalDispatcherIfWanted);
+    whileSafe(&startSignalDispatcherIfWanted);
 }
 
 // The limit is not lowered for a reserved method, so there is nothing to undo when it returns: each call that

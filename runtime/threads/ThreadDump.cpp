@@ -51,7 +51,8 @@ private:
 
 /// The frames of the platform thread itself, beneath any virtual thread that it carries.
 FrameCursor ownFramesOf(const PlatformThread &thread) {
-  return thread.javaThread == &thread.ownStack ? FrameCursor(thread) : FrameCursor(*thread.javaThread->parent);
+  return thread.javaThread == &thread.ownStack ? FrameCursor(thread)
+                                               : FrameCursor(*thread.javaThread->parent);
 }
 
 void captureThread(Object &threadObject, CapturedStack &captured) {
@@ -132,9 +133,9 @@ std::string describeFrames(FrameCursor cursor) {
 std::string describe(const PlatformThread &thread) {
   ThreadObject view(*thread.platformThread);
   ThreadObject running(*thread.currentThread);
-  std::string text = concat("\n\"", view.name(), "\" #", view.id(), view.isDaemon() ? " daemon" : "", " prio=",
-                            view.priority(), "\n   java.lang.Thread.State: ", describe(view.status()), '\n',
-                            describeFrames(ownFramesOf(thread)));
+  std::string text = concat(
+      "\n\"", view.name(), "\" #", view.id(), view.isDaemon() ? " daemon" : "", " prio=", view.priority(),
+      "\n   java.lang.Thread.State: ", describe(view.status()), '\n', describeFrames(ownFramesOf(thread)));
   if (thread.javaThread != &thread.ownStack)
     text += concat("   Carrying virtual thread #", running.id(), '\n', describeFrames(FrameCursor(thread)));
 
@@ -155,7 +156,8 @@ const PlatformThread *blockerOf(const PlatformThread &thread) {
   if (waiter.state != MonitorWaiter::State::Entering)
     return nullptr;
   for (const PlatformThread *other = firstThread(); other; other = other->next)
-    if (awaitedBy(*other->javaThread) != waiter.object && std::ranges::count(lockEntriesOf(*other), waiter.object))
+    if (awaitedBy(*other->javaThread) != waiter.object &&
+        std::ranges::count(lockEntriesOf(*other), waiter.object))
       return other;
   return nullptr;
 }

@@ -1,6 +1,8 @@
-// The roots that threads hold. A collection promotes what a stack points at, so a young collection passes over
-// every stack that has not run since the last one, and its pause does not grow with the parked threads.
+// The roots that threads hold. What a stack points at soon becomes old, so a young collection passes over the
+// stacks that have not run for a while, and its pause does not grow with the number of parked threads.
 #include "jni/NativeCalls.h"
+#include "runtime/heap/Heap.h"
+#include "runtime/interpreter/Interpreter.h"
 #include "runtime/threads/ContinuationStacks.h"
 #include "runtime/threads/PlatformThread.h"
 #include "runtime/threads/Safepoint.h"
@@ -8,6 +10,13 @@
 
 namespace jaot {
 namespace {
+
+bool holdsOnlyOld(const JavaStack &stack) { return stack.idleCollections >= collectionsUntilOld; }
+
+void age(JavaStack &stack) {
+  if (!holdsOnlyOld(stack))
+    ++stack.idleCollections;
+}
 
 void visitUpToBase(const ThreadRootVisitor &visitor, uintptr_t top, const JavaStack &stack) {
   if (top != 0)
@@ -23,8 +32,9 @@ void visitPlatformThread(const ThreadRootVisitor &visitor, PlatformThread &threa
 
   JavaStack &own = thread.ownStack;
   bool isOnOwnStack = thread.stack == &own;
-  if (youngOnly && isOnOwnStack && !own.hasRunSinceCollection)
+  if (youngOnly && isOnOwnStack && holdsOnlyOld(own))
     return;
+  clearDeadSlots(thread.interpreterFrames);
   thread.javaThread->locks.top = thread.lockStackTop;
   visitor.conservative(own.locks.begin, own.locks.top);
   visitor.conservative(std::begin(thread.anchor.calleeSaved), std::end(thread.anchor.calleeSaved));
@@ -37,6 +47,8 @@ void visitContinuation(const ThreadRootVisitor &visitor, const ContinuationStack
   visitor.conservative(&stack.continuation, &stack.continuation + 1);
   visitor.conservative(stack.locks.begin, stack.locks.top);
   if (stack.rest.top) {
+    if (!stack.packedFrames)
+      clearDeadSlots(stack.rest.interpreterFrames);
     std::span<const char> frames = stack.restingFrames();
     visitor.conservative(frames.data(), frames.data() + frames.size());
   }
@@ -57,8 +69,12 @@ void visitThreadRoots(const ThreadRootVisitor &visitor, bool youngOnly) {
 
 void afterCollectionInThreads() {
   for (PlatformThread *thread = firstThread(); thread; thread = thread->next)
-    thread->ownStack.hasRunSinceCollection = false;
-  forgetRunContinuationStacks();
+    age(thread->ownStack);
+  // One that is mounted goes on without noteRunning.
+  forgetRunContinuationStacks([](ContinuationStack &stack) {
+    age(stack);
+    return !stack.parent && holdsOnlyOld(stack);
+  });
 }
 
 } // namespace jaot

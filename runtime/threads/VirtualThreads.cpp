@@ -39,8 +39,8 @@ void unmountAs(Object &virtualThread, VirtualState state) {
 } // namespace
 
 void prepareVirtualThreads() {
-  for (const KnownFieldBase *known :
-       std::initializer_list<const KnownFieldBase *>{&stateField, &notifiedField, &onWaitingListField, &nextField})
+  for (const KnownFieldBase *known : std::initializer_list<const KnownFieldBase *>{
+           &stateField, &notifiedField, &onWaitingListField, &nextField})
     known->field();
 }
 
@@ -55,9 +55,7 @@ void unmountToWait(Object &virtualThread, jlong milliseconds) {
   unmountAs(virtualThread, milliseconds ? GoingToTimedWait : GoingToWait);
 }
 
-void clearNotified(Object &virtualThread) {
-  volatileField(notifiedField, virtualThread) = false;
-}
+void clearNotified(Object &virtualThread) { volatileField(notifiedField, virtualThread) = false; }
 
 void markNotified(Object &virtualThread) {
   volatileField(notifiedField, virtualThread) = true;
