@@ -16,6 +16,7 @@
 
 namespace jaot {
 
+struct Class;
 struct Loader;
 struct Object;
 
@@ -64,6 +65,8 @@ struct ProgramDescription {
 [[nodiscard]] BootError describeProgram(const ProgramDescription &program);
 /// Takes a binary name. Fails as `java` would: over a class that cannot be loaded, or has no main method.
 [[nodiscard]] BootError chooseMainClass(std::string_view name);
+/// Runs those initializers of the program's classes that nobody could tell from running when the JVMS says.
+[[nodiscard]] BootError initializePureProgramClasses(std::span<Class *const> classes);
 
 Loader &platformLoader();
 Loader &applicationLoader();

@@ -2,6 +2,7 @@
 
 #include "runtime/boot/NamePatterns.h"
 #include "runtime/boot/Options.h"
+#include "runtime/boot/Trials.h"
 #include "runtime/loader/Known.h"
 #include "runtime/stack/StackWalker.h"
 #include "runtime/support/Concat.h"
@@ -14,8 +15,6 @@ constexpr std::string_view pureNatives[] = {
 #define JAOT_NATIVE(pattern) pattern,
 #include "runtime/boot/PureNatives.def"
 };
-
-constinit void (*impurityHandler)(std::string_view) = nullptr;
 
 } // namespace
 
@@ -30,16 +29,24 @@ void checkNativeIsPure(const Method &method) {
   std::string name = concat(method.holder->name, '.', method.name);
   if (!matchesPatterns(pureNatives, name))
     reportImpurity(concat("calls ", name, ", which is not in PureNatives.def"));
+  if (TrialRules *rules = activeTrialRules())
+    rules->onNative(name);
 }
 
-void checkFieldIsNotLate(const Field &field) {
+void checkStaticFieldIsPure(const Field &field, bool isStore) {
   if (field.isLate && vmOptions().isBuildTime)
     reportImpurity(concat("reads ", field.holder->name, '.', field.name, ", which is in LateFields.def"));
+  if (TrialRules *rules = activeTrialRules())
+    rules->onStaticField(field, isStore);
+}
+
+void checkInitializationIsPure(Class &klass) {
+  if (TrialRules *rules = activeTrialRules())
+    rules->onInitialization(klass);
 }
 
 void reportImpurity(std::string_view what) {
-  if (impurityHandler)
-    impurityHandler(what);
+  failTrial(what);
   std::string message = concat("code that runs at build time ", what);
   walkStack([&](const JavaFrame &frame) {
     message += concat("\n\tat ", frame.method->externalName(), " +", frame.bytecodeIndex);
@@ -47,7 +54,5 @@ void reportImpurity(std::string_view what) {
   });
   fatal(message);
 }
-
-void setImpurityHandler(void (*handler)(std::string_view)) { impurityHandler = handler; }
 
 } // namespace jaot

@@ -1,8 +1,8 @@
 // Keeps the build machine out of the snapshot.
 //
 // Java can learn about the machine only through native methods, system properties and late fields. At build
-// time each of the three is checked against a list, and anything unlisted is impure: it ends a trial
-// (PureInitializers.cpp), and otherwise the build.
+// time each of the three is checked against a list, and anything unlisted is impure: it fails the initializer
+// that is on trial (Trials.h), or else the build.
 #pragma once
 
 #include "runtime/loader/Class.h"
@@ -12,14 +12,12 @@ namespace jaot {
 /// Sets Field::isLate on those of LateFields.def.
 void markLateFields();
 
-// These do nothing at run time.
-/// Before a native method of the JDK is bound.
+// The VM's calls, which do nothing at run time.
 void checkNativeIsPure(const Method &method);
-/// Before the interpreter first reads a static field.
-void checkFieldIsNotLate(const Field &field);
+void checkStaticFieldIsPure(const Field &field, bool isStore);
+void checkInitializationIsPure(Class &klass);
 
+/// Throws a Java error during a trial, and is fatal otherwise.
 [[noreturn]] void reportImpurity(std::string_view what);
-/// From now on, an impurity calls this instead of failing the build. It must not return.
-void setImpurityHandler(void (*handler)(std::string_view what));
 
 } // namespace jaot

@@ -58,7 +58,7 @@ Handler linkField(Frame &frame, Op &op) {
   op.c = field.offset;
   if (!field.isStatic())
     return op.publish(fieldHandler<false>(field, instruction.opcode == Opcode::PutField));
-  checkFieldIsNotLate(field);
+  checkStaticFieldIsPure(field, instruction.opcode == Opcode::PutStatic);
   op.b = holdStaticBase(field);
   return publishOnceInitialized(frame, op, *field.holder,
                                 fieldHandler<true>(field, instruction.opcode == Opcode::PutStatic));

@@ -1,0 +1,50 @@
+// Runs as many of the JDK's initializers as prove pure, when the pack is built.
+#include "runtime/boot/BootState.h"
+#include "runtime/boot/NamePatterns.h"
+#include "runtime/boot/Trials.h"
+#include "runtime/interpreter/Calls.h"
+
+namespace jaot {
+namespace {
+
+constexpr std::string_view buildTimeClasses[] = {
+#define JAOT_CLASS(pattern) pattern,
+#include "runtime/boot/BuildTimeClasses.def"
+};
+
+constinit KnownMethod warmUp{"java/lang/invoke/WarmUp", "run"};
+constinit KnownMethod resolveVarForm{"java/lang/invoke/WarmUp", "resolve"};
+
+std::vector<Class *> classesWhere(FunctionRef<bool(Class &)> isWanted) {
+  std::vector<Class *> classes;
+  forEachClass([&](Class &klass) {
+    if (!klass.isArray() && !klass.isPrimitive() && isWanted(klass))
+      classes.push_back(&klass);
+  });
+  return classes;
+}
+
+/// A VarForm fills its tables at first use, and the compiler can fold only what they hold by now.
+void resolveVarForms() {
+  for (Class *klass : classesWhere([](Class &klass) { return klass.isInitialized(); })) {
+    for (Field &field : klass->fields) {
+      if (field.isStatic() && field.descriptor == "Ljava/lang/invoke/VarForm;")
+        callStatic(resolveVarForm, field.staticBase()->load<Object *>(field.offset));
+    }
+  }
+}
+
+} // namespace
+
+BootError initializePureJdkClasses() {
+  if (BootError error = tryJava([] { callStatic(warmUp); }))
+    return error;
+  std::vector<Class *> classes = classesWhere(
+      [](Class &klass) { return !klass.isInitialized() && matchesPatterns(buildTimeClasses, klass.name); });
+  TrialRules listsAlone;
+  if (BootError error = initializeIfPure(classes, listsAlone))
+    return error;
+  return tryJava([] { resolveVarForms(); });
+}
+
+} // namespace jaot

@@ -1,0 +1,141 @@
+// Runs a program's initializers at build time, where nobody could tell.
+//
+// An initializer reaches objects that it did not make only through static fields, so that is where it is
+// watched. It may use its own class's fields freely. Of another class's it may read those that are final and
+// hold something immutable, and of the JDK's those that are constants or caches. Then neither what it computes
+// nor what others see can depend on when it runs.
+#include "runtime/boot/NamePatterns.h"
+#include "runtime/boot/ObjectGraph.h"
+#include "runtime/boot/Purity.h"
+#include "runtime/boot/Trials.h"
+#include "runtime/interpreter/Interpreter.h"
+#include "runtime/loader/Known.h"
+#include "runtime/loader/Loading.h"
+#include "runtime/stack/StackWalker.h"
+#include "runtime/support/Concat.h"
+
+#include <algorithm>
+
+namespace jaot {
+namespace {
+
+/// Natives that the JDK's initializers may use, but whose answers depend on who first uses a program's class,
+/// or that reach static fields unwatched.
+constexpr std::string_view contextNatives[] = {
+    "java/lang/Class.desiredAssertionStatus0",
+    "java/lang/ClassLoader.*",
+    "!java/lang/ClassLoader.defineClass0", // For lambda forms.
+    "java/lang/Module.*",
+    "java/lang/Thread*",
+    "java/lang/Throwable.*",
+    "java/lang/invoke/MethodHandleNatives.staticField*",
+    "jdk/internal/misc/Unsafe.staticField*",
+};
+
+/// JDK classes whose static state, final or not, only caches what could be computed again.
+constexpr std::string_view cacheClasses[] = {
+    "java/lang/Class*",      "!java/lang/ClassLoader*", "java/lang/classfile/*",    "java/lang/constant/*",
+    "java/lang/invoke/*",    "java/lang/reflect/*",     "!java/lang/reflect/Proxy*", "java/math/*",
+    "java/nio/charset/*",    "jdk/internal/access/*",   "jdk/internal/classfile/*", "jdk/internal/constant/*",
+    "jdk/internal/reflect/*", "jdk/internal/misc/VM",   "sun/invoke/*",             "sun/nio/cs/*",
+};
+
+/// JDK classes whose final fields lead to registries and counters that a program can see.
+constexpr std::string_view registryClasses[] = {
+    "java/io/DeleteOnExitHook",
+    "java/io/Object*",
+    "java/lang/ApplicationShutdownHooks",
+    "java/lang/ClassLoader*",
+    "java/lang/Shutdown",
+    "java/lang/Thread*",
+    "!java/lang/ThreadLocal*",
+    "java/lang/reflect/Proxy*",
+    "java/net/*",
+    "java/security/*",
+    "java/time/zone/*",
+    "java/util/ResourceBundle*",
+    "java/util/Timer*",
+    "java/util/concurrent/Executors*",
+    "java/util/concurrent/ForkJoin*",
+    "jdk/internal/loader/*",
+    "jdk/internal/vm/*",
+};
+
+constinit KnownField<Object *> enumConstants{"java/lang/Class", "enumConstants"};
+
+bool isInnermostInitializer(const Class &klass) {
+  const Class *innermost = nullptr;
+  walkStack([&](const JavaFrame &frame) {
+    if (frame.method->name == "<clinit>")
+      innermost = frame.method->holder;
+    return !innermost;
+  });
+  return innermost == &klass;
+}
+
+[[noreturn]] void refuse(const Field &field, bool isStore) {
+  reportImpurity(concat(isStore ? "writes " : "reads ", field.holder->externalName(), '.', field.name));
+}
+
+class ProgramRules final : public TrialRules {
+public:
+  /// What was linked or bound earlier would not be heard of again.
+  void beforeTrials() override {
+    forEachClass([](Class &klass) {
+      releaseInterpreterCache(klass);
+      for (Method &method : klass.methods)
+        method.nativeCode = nullptr;
+    });
+  }
+
+  void onNative(std::string_view name) override {
+    if (matchesPatterns(contextNatives, name))
+      reportImpurity(concat("calls ", name));
+  }
+
+  void onStaticField(const Field &field, bool isStore) override {
+    Class &holder = *field.holder;
+    if (holder.isJdk()) {
+      bool isConstant = !isStore && (field.isFinal() || field.isStable);
+      if (isConstant ? matchesPatterns(registryClasses, holder.name) : !matchesPatterns(cacheClasses, holder.name))
+        refuse(field, isStore);
+    } else if (!isInnermostInitializer(holder)) {
+      initializeClass(holder);
+      if (isStore || !holder.isInitialized() || !field.isFinal() || !holdsImmutableValue(field))
+        refuse(field, isStore);
+    }
+  }
+
+  void onInitialization(Class &klass) override {
+    if (!klass.findMethod("<clinit>"))
+      return;
+    if (klass.isJdk()) {
+      if (!matchesPatterns(cacheClasses, klass.name))
+        reportImpurity(concat("needs ", klass.externalName(), ", which is left for run time"));
+    } else if (klass.state == ClassState::Initializing && !isInnermostInitializer(klass)) {
+      reportImpurity(concat("is in a cycle with ", klass.externalName(), ", where the order matters"));
+    }
+  }
+
+  void afterInitializing(Class &klass) override {
+    // The cache would hand these to other initializers unwatched.
+    if (ObjectArray *constants = static_cast<ObjectArray *>(enumConstants.get(*klass.mirror()));
+        constants && !hasImmutableElements(*constants))
+      reportImpurity("has mutable constants that the JDK has cached");
+    if (std::optional<std::string> reason = whyUnfitForSnapshot(klass))
+      reportImpurity(*reason);
+  }
+
+};
+
+} // namespace
+
+BootError initializePureProgramClasses(std::span<Class *const> classes) {
+  std::vector<Class *> candidates;
+  std::ranges::copy_if(classes, std::back_inserter(candidates),
+                       [](Class *klass) { return !klass->isJdk() && !klass->isInitialized(); });
+  ProgramRules rules;
+  return initializeIfPure(candidates, rules);
+}
+
+} // namespace jaot

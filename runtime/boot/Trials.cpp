@@ -1,0 +1,140 @@
+#include "runtime/boot/Trials.h"
+
+#include "runtime/boot/BootState.h"
+#include "runtime/boot/Options.h"
+#include "runtime/interpreter/Calls.h"
+#include "runtime/threads/Exceptions.h"
+#include "runtime/threads/PlatformThread.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace jaot {
+namespace {
+
+/// Counting steps, not time, gives the same verdict on any machine.
+constexpr uint64_t maxSteps = 2'000'000;
+/// For what steps do not measure, such as copying huge arrays.
+constexpr itimerval maxProcessorTime{.it_value = {.tv_sec = 5}};
+
+enum class Verdict : uint8_t { Untried, Pure, Impure };
+
+/// The state of a copy.
+struct Trial {
+  TrialRules &rules;
+  std::span<Class *const> classes;
+  std::span<Verdict> verdicts; // Shared with the original.
+  Handle failure;              // Made ahead, as making it is impure.
+  size_t current = 0;
+  uint64_t steps = 0;
+  bool hasFailed = false;
+};
+
+constinit Trial *trial = nullptr;
+
+void noteFailure(std::string_view reason) {
+  if (!std::exchange(trial->hasFailed, true) && vmOptions().verboseClass) {
+    std::fprintf(stderr, "[left for run time] %s: %.*s\n", trial->classes[trial->current]->externalName().c_str(),
+                 static_cast<int>(reason.size()), reason.data());
+  }
+}
+
+void tryClass(Class &klass) {
+  trial->steps = 0;
+  trial->hasFailed = false;
+  setitimer(ITIMER_VIRTUAL, &maxProcessorTime, nullptr);
+  Thread::current().stackLimit = raisedStackLimit;
+  BootError error = tryJava([&] {
+    initializeClass(klass);
+    if (!trial->hasFailed)
+      trial->rules.afterInitializing(klass);
+  });
+  if (error)
+    noteFailure(concat("throws ", *error));
+}
+
+/// A verdict is Impure until shown otherwise, so the copy may end at any point.
+[[noreturn]] void runCopy(Trial state) {
+  state.failure = Handle::make(newThrowable("java/lang/InternalError"));
+  state.rules.beforeTrials();
+  // Whatever needs one of these then throws, and fails in its turn.
+  for (size_t index = 0; index < state.classes.size(); ++index) {
+    if (state.verdicts[index] == Verdict::Impure)
+      state.classes[index]->state = ClassState::Failed;
+  }
+  trial = &state;
+  for (; state.current < state.classes.size(); ++state.current) {
+    Verdict &verdict = state.verdicts[state.current];
+    if (verdict == Verdict::Impure)
+      continue;
+    verdict = Verdict::Impure;
+    tryClass(*state.classes[state.current]);
+    if (!state.hasFailed)
+      verdict = Verdict::Pure;
+  }
+  _exit(EXIT_SUCCESS);
+}
+
+BootError runRound(const Trial &state) {
+  pid_t copy = fork();
+  if (copy == 0)
+    runCopy(state);
+  int status = 0;
+  if (copy == -1 || TEMP_FAILURE_RETRY(waitpid(copy, &status, 0)) == -1)
+    return concat("cannot try initializers in a second process: ", std::strerror(errno));
+  if (status != 0 && !(WIFSIGNALED(status) && WTERMSIG(status) == SIGVTALRM))
+    return "the VM crashed while it tried an initializer";
+  return std::nullopt;
+}
+
+BootError judge(const Trial &state) {
+  auto countImpure = [&] { return std::ranges::count(state.verdicts, Verdict::Impure); };
+  for (ptrdiff_t known = -1; known != countImpure();) {
+    known = countImpure();
+    if (BootError error = runRound(state))
+      return error;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+BootError initializeIfPure(std::span<Class *const> classes, TrialRules &rules) {
+  if (classes.empty())
+    return std::nullopt;
+  void *shared = mmap(nullptr, classes.size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED)
+    return concat("cannot map memory: ", std::strerror(errno));
+  Trial state{rules, classes, {static_cast<Verdict *>(shared), classes.size()}};
+  BootError error = judge(state);
+  for (size_t index = 0; index < classes.size() && !error; ++index) {
+    if (state.verdicts[index] == Verdict::Pure)
+      error = tryJava([&] { initializeClass(*classes[index]); });
+  }
+  munmap(shared, classes.size());
+  return error;
+}
+
+TrialRules *activeTrialRules() { return trial && !trial->hasFailed ? &trial->rules : nullptr; }
+
+void failTrial(std::string_view reason) {
+  if (!trial)
+    return;
+  noteFailure(reason);
+  raise(*trial->failure.get());
+}
+
+void countTrialStep() {
+  if (trial && ++trial->steps > maxSteps) {
+    noteFailure("takes too long");
+    _exit(EXIT_SUCCESS); // A loop could catch any error.
+  }
+}
+
+} // namespace jaot
