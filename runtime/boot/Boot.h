@@ -1,8 +1,9 @@
 // The life of the VM, from the pack's build to an executable's exit.
 //
-//   the pack:    bootJdk, load its classes, initializePureJdkClasses, plan, freezeHeap, compile, saveSnapshot
-//   a program:   continueFromSnapshot, describeProgram, load its classes, chooseMainClass, plan, freezeHeap,
-//                compile, detachSnapshot
+//   the pack:    bootJdk, load its classes, initializePureJdkClasses, plan, freezeSnapshot, compile,
+//                saveSnapshot
+//   a program:   continueFromSnapshot, describeProgram, load its classes, chooseMainClass,
+//                initializePureProgramClasses, plan, freezeSnapshot, compile, detachSnapshot
 //   executable:  jaotMain
 //
 // The build-time functions run on one thread, which the first of them attaches. They read the store.
@@ -33,7 +34,9 @@ struct SnapshotBytes {
   std::span<const uint8_t> heap;     // Belongs at layout::snapshotHeap.
 };
 
-/// After freezeHeap. No Java may run afterwards. An executable maps both regions writable.
+/// Moves all that lives into the snapshot. No Java may run afterwards, and no stack may hold a reference.
+void freezeSnapshot();
+/// After freezeSnapshot. An executable maps both regions writable.
 SnapshotBytes detachSnapshot();
 /// Detaches the snapshot and writes it.
 [[nodiscard]] BootError saveSnapshot(const std::string &path);

@@ -8,6 +8,7 @@
 #include "runtime/natives/io/PlatformStrings.h"
 #include "runtime/threads/Exceptions.h"
 #include "runtime/threads/Lifecycle.h"
+#include "runtime/threads/Signals.h"
 
 #include <algorithm>
 #include <clocale>
@@ -46,6 +47,7 @@ void callMain() {
   initializeHeap();
   attachMainThread();
   bindMainThreadObject();
+  installThreadDumpSignal();
   if (BootError error = tryJava([] { startJdk(); })) {
     std::fprintf(stderr, "Error occurred during initialization of VM\n%s\n", error->c_str());
     exitVm(EXIT_FAILURE);

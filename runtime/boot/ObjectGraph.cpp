@@ -147,7 +147,8 @@ std::optional<std::string> whyUnfitForSnapshot(Class &klass) {
     if (layout::inSnapshot(reinterpret_cast<uintptr_t>(object)))
       continue;
     Class &type = *object->klass;
-    if (type.referenceKind != ReferenceKind::None || type.hasFinalizer || type.isSubtypeOf(classLoaderClass.get()))
+    if (type.referenceKind != ReferenceKind::None || type.hasFinalizer ||
+        type.isSubtypeOf(classLoaderClass.get()))
       return concat("makes a ", type.externalName(), ", which concerns the collector");
     if ((size += sizeOf(*object)) > maxBytesPerClass)
       return "makes more than is worth storing";

@@ -2,8 +2,8 @@
 //
 // An initializer reaches objects that it did not make only through static fields, so that is where it is
 // watched. It may use its own class's fields freely. Of another class's it may read those that are final and
-// hold something immutable, and of the JDK's those that are constants or caches. Then neither what it computes
-// nor what others see can depend on when it runs.
+// hold something immutable, and of the JDK's those that are constants or caches. Then neither what it
+// computes nor what others see can depend on when it runs.
 #include "runtime/boot/NamePatterns.h"
 #include "runtime/boot/ObjectGraph.h"
 #include "runtime/boot/Purity.h"
@@ -34,10 +34,22 @@ constexpr std::string_view contextNatives[] = {
 
 /// JDK classes whose static state, final or not, only caches what could be computed again.
 constexpr std::string_view cacheClasses[] = {
-    "java/lang/Class*",      "!java/lang/ClassLoader*", "java/lang/classfile/*",    "java/lang/constant/*",
-    "java/lang/invoke/*",    "java/lang/reflect/*",     "!java/lang/reflect/Proxy*", "java/math/*",
-    "java/nio/charset/*",    "jdk/internal/access/*",   "jdk/internal/classfile/*", "jdk/internal/constant/*",
-    "jdk/internal/reflect/*", "jdk/internal/misc/VM",   "sun/invoke/*",             "sun/nio/cs/*",
+    "java/lang/Class*",
+    "!java/lang/ClassLoader*",
+    "java/lang/classfile/*",
+    "java/lang/constant/*",
+    "java/lang/invoke/*",
+    "java/lang/reflect/*",
+    "!java/lang/reflect/Proxy*",
+    "java/math/*",
+    "java/nio/charset/*",
+    "jdk/internal/access/*",
+    "jdk/internal/classfile/*",
+    "jdk/internal/constant/*",
+    "jdk/internal/reflect/*",
+    "jdk/internal/misc/VM",
+    "sun/invoke/*",
+    "sun/nio/cs/*",
 };
 
 /// JDK classes whose final fields lead to registries and counters that a program can see.
@@ -97,7 +109,8 @@ public:
     Class &holder = *field.holder;
     if (holder.isJdk()) {
       bool isConstant = !isStore && (field.isFinal() || field.isStable);
-      if (isConstant ? matchesPatterns(registryClasses, holder.name) : !matchesPatterns(cacheClasses, holder.name))
+      if (isConstant ? matchesPatterns(registryClasses, holder.name)
+                     : !matchesPatterns(cacheClasses, holder.name))
         refuse(field, isStore);
     } else if (!isInnermostInitializer(holder)) {
       initializeClass(holder);
@@ -125,7 +138,6 @@ public:
     if (std::optional<std::string> reason = whyUnfitForSnapshot(klass))
       reportImpurity(*reason);
   }
-
 };
 
 } // namespace

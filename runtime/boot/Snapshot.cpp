@@ -50,8 +50,12 @@ bool mapRegions(FILE *file, const Header &header) {
 
 } // namespace
 
-SnapshotBytes detachSnapshot() {
+void freezeSnapshot() {
   unbindMainThreadObject();
+  freezeHeap();
+}
+
+SnapshotBytes detachSnapshot() {
   detachClassesFromProcess();
   return {snapshotMetadataBytes(), snapshotHeapBytes()};
 }

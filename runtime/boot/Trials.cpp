@@ -40,8 +40,9 @@ constinit Trial *trial = nullptr;
 
 void noteFailure(std::string_view reason) {
   if (!std::exchange(trial->hasFailed, true) && vmOptions().verboseClass) {
-    std::fprintf(stderr, "[left for run time] %s: %.*s\n", trial->classes[trial->current]->externalName().c_str(),
-                 static_cast<int>(reason.size()), reason.data());
+    std::fprintf(stderr, "[left for run time] %s: %.*s\n",
+                 trial->classes[trial->current]->externalName().c_str(), static_cast<int>(reason.size()),
+                 reason.data());
   }
 }
 
@@ -130,8 +131,10 @@ void failTrial(std::string_view reason) {
   raise(*trial->failure.get());
 }
 
+bool isOnTrial() { return trial != nullptr; }
+
 void countTrialStep() {
-  if (trial && ++trial->steps > maxSteps) {
+  if (++trial->steps > maxSteps) {
     noteFailure("takes too long");
     _exit(EXIT_SUCCESS); // A loop could catch any error.
   }

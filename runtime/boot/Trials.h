@@ -1,8 +1,8 @@
 // Finds out which initializers are pure, and runs those.
 //
-// An initializer cannot be undone, so the whole list is tried in a forked copy of this process. What fails there
-// is struck off, and may have misled those after it, so the rest is tried again in a new copy. Only a list that
-// passes without a failure is run for real.
+// An initializer cannot be undone, so the whole list is tried in a forked copy of this process. What fails
+// there is struck off, and may have misled those after it, so the rest is tried again in a new copy. Only a
+// list that passes without a failure is run for real.
 #pragma once
 
 #include "runtime/boot/Boot.h"
@@ -18,7 +18,8 @@ public:
   virtual void beforeTrials() {}
   /// Before a native method of the JDK is bound. Takes "class.method".
   virtual void onNative(std::string_view) {}
-  /// Before an instruction uses a static field: once, or each time for as long as its class is not initialized.
+  /// Before an instruction uses a static field: once, or each time for as long as its class is not
+  /// initialized.
   virtual void onStaticField(const Field &, bool /*isStore*/) {}
   /// On each request to initialize a class that is not initialized yet.
   virtual void onInitialization(Class &) {}
@@ -31,7 +32,9 @@ BootError initializeIfPure(std::span<Class *const> classes, TrialRules &rules);
 TrialRules *activeTrialRules();
 /// Fails the initializer on trial by throwing. Returns if there is none.
 void failTrial(std::string_view reason);
-/// For each call and backward branch that the interpreter reports, since a trial keeps the stack limit raised.
+
+/// A trial keeps the stack limit raised, so that each call and backward branch polls and is counted.
+bool isOnTrial();
 void countTrialStep();
 
 } // namespace jaot

@@ -6,6 +6,7 @@
 // we learn that it has run since.
 #include "runtime/threads/Safepoint.h"
 
+#include "runtime/boot/Trials.h"
 #include "runtime/stack/StackWalker.h"
 #include "runtime/support/Fatal.h"
 #include "runtime/threads/PlatformThread.h"
@@ -92,7 +93,7 @@ void prepareToStopThreads() {
 void onReturnFromSafe() {
   PlatformThread &thread = PlatformThread::current();
   for (;;) {
-    thread.stackLimit = thread.stack->limit;
+    thread.stackLimit = isOnTrial() ? raisedStackLimit : thread.stack->limit;
     if (!isStopRequested)
       break;
     thread.state = ThreadState::Safe;

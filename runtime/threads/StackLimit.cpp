@@ -1,4 +1,5 @@
 // What happens when a check of the stack limit fails.
+#include "runtime/boot/Trials.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/loader/Known.h"
 #include "runtime/stack/Backtrace.h"
@@ -36,7 +37,9 @@ bool isInReservedMethod() {
 } // namespace
 
 void onSafepointPoll() {
-  if (Thread::current().stackLimit.load(std::memory_order_relaxed) == raisedStackLimit)
+  if (isOnTrial())
+    countTrialStep();
+  else if (Thread::current().stackLimit.load(std::memory_order_relaxed) == raisedStackLimit)
     whileSafe(&startSignalDispatcherIfWanted);
 }
 
