@@ -128,17 +128,29 @@ Method *targetOfHandle(Frame &frame, Op &op) {
 
 Method *invokeBasicTarget(Frame &frame, Op &op) { return &entryOfHandle(*operandAt(frame, op, 0)); }
 
+Method *selectStatic(Object *, Method &resolved) { return &resolved; }
+
+/// A handle can refer to invokeBasic or a linkTo method itself. That then works on the operands that are
+/// left.
+[[gnu::noinline]] Method *followPrimitives(Frame &frame, Op &op, Method *target) {
+  uint32_t count = CallTable::of(op).operandCount - 1;
+  for (; target && target->isSignaturePolymorphic; --count) {
+    if (target->name == "invokeBasic")
+      return invokeBasicTarget(frame, op);
+    auto *select = target->name == "linkToStatic"    ? selectStatic
+                   : target->name == "linkToSpecial" ? selectSpecial
+                                                     : selectAny;
+    target = select(operandAt(frame, op, 0), *memberOf<Method>(*operandAt(frame, op, count - 1)));
+  }
+  return target;
+}
+
 /// The last operand of a linkTo method names the target, which takes the others.
-Method *linkToStaticTarget(Frame &frame, Op &op) {
-  return memberOf<Method>(*operandAt(frame, op, CallTable::of(op).operandCount - 1));
-}
-
-Method *linkToSpecialTarget(Frame &frame, Op &op) {
-  return selectSpecial(operandAt(frame, op, 0), *linkToStaticTarget(frame, op));
-}
-
-Method *linkToSelectedTarget(Frame &frame, Op &op) {
-  return selectAny(operandAt(frame, op, 0), *linkToStaticTarget(frame, op));
+template <auto Select>
+Method *linkToTarget(Frame &frame, Op &op) {
+  Object &name = *operandAt(frame, op, CallTable::of(op).operandCount - 1);
+  Method *target = Select(operandAt(frame, op, 0), *memberOf<Method>(name));
+  return target && target->isSignaturePolymorphic ? followPrimitives(frame, op, target) : target;
 }
 
 /// Null for the public signature-polymorphic methods, which the JDK links.
@@ -146,11 +158,11 @@ Handler handlePrimitiveHandler(const Method &method) {
   if (method.name == "invokeBasic")
     return call<targetOfHandle<invokeBasicTarget>>;
   if (method.name == "linkToStatic")
-    return call<linkToStaticTarget>;
+    return call<linkToTarget<selectStatic>>;
   if (method.name == "linkToSpecial")
-    return call<linkToSpecialTarget>;
+    return call<linkToTarget<selectSpecial>>;
   if (method.name == "linkToVirtual" || method.name == "linkToInterface")
-    return call<linkToSelectedTarget>;
+    return call<linkToTarget<selectAny>>;
   if (method.name == "linkToNative")
     raise("java/lang/InternalError",
           "MethodHandle.linkToNative is not supported: foreign calls go through libffi");

@@ -1,5 +1,6 @@
 // Fields, arrays, allocation, type tests, monitors and reference constants.
 #include "runtime/boot/Purity.h"
+#include "runtime/classfile/StackEffects.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Handlers.h"
 #include "runtime/interpreter/Routine.h"
@@ -228,10 +229,10 @@ void exitMonitorOf(Frame &frame, Op &op) { exitMonitor(nonNull(frame.get<Object 
 Handler linkLoadableConstant(Frame &frame, Op &op) {
   Class &from = *frame.method->holder;
   const ConstantPool &pool = from.file().pool;
-  uint16_t index = instructionOf(frame, op).index;
+  Instruction instruction = instructionOf(frame, op);
+  uint16_t index = instruction.index;
   ConstantTag tag = pool.tag(index);
-  Type type =
-      tag == ConstantTag::Dynamic ? typeOfDescriptor(pool.member(index).descriptor[0]) : Type::Reference;
+  Type type = pushedType(instruction, pool);
   if (tag == ConstantTag::Class) {
     op.b = operandFor(*resolveClass(from, index).mirrorHandle.slot);
   } else if (tag == ConstantTag::String) {

@@ -1,6 +1,6 @@
 #include "runtime/interpreter/Translator.h"
 
-#include "runtime/classfile/Descriptors.h"
+#include "runtime/classfile/StackEffects.h"
 #include "runtime/interpreter/Emitter.h"
 
 #include <algorithm>
@@ -9,27 +9,6 @@
 
 namespace jaot::interpreter {
 namespace {
-
-bool isBetween(Opcode opcode, Opcode first, Opcode last) { return opcode >= first && opcode <= last; }
-
-int distanceFrom(Opcode first, Opcode opcode) { return static_cast<int>(opcode) - static_cast<int>(first); }
-
-/// The slots that an instruction pops, for those that executeInstruction takes.
-uint32_t operandSlotsOf(const Instruction &instruction, const ConstantPool &pool) {
-  auto slotsOf = [](std::string_view descriptor) { return slotCountOf(typeOfDescriptor(descriptor[0])); };
-  Opcode opcode = instruction.opcode;
-  if (isBetween(opcode, Opcode::InvokeVirtual, Opcode::InvokeDynamic)) {
-    uint32_t count = opcode != Opcode::InvokeStatic && opcode != Opcode::InvokeDynamic;
-    for (std::string_view parameter : parametersOf(pool.member(instruction.index).descriptor))
-      count += slotsOf(parameter);
-    return count;
-  }
-  if (opcode == Opcode::PutField || opcode == Opcode::PutStatic)
-    return (opcode == Opcode::PutField) + slotsOf(pool.member(instruction.index).descriptor);
-  if (opcode == Opcode::MultiANewArray)
-    return instruction.value;
-  return opcode != Opcode::Ldc && opcode != Opcode::GetStatic && opcode != Opcode::New;
-}
 
 std::vector<Label> findLabels(const Code &code) {
   std::vector<uint32_t> targets{0};
@@ -96,7 +75,7 @@ private:
   void emitBranch(const Instruction &branch, Type type, Condition condition, int unorderedResult = 0);
   void translateSwitch(const Instruction &instruction);
   void translateReturn();
-  void translateConstant(uint16_t index);
+  void translateConstant(const Instruction &instruction);
   void translateField(const Instruction &instruction);
   void translateCall(const Instruction &instruction);
 
@@ -162,7 +141,7 @@ void Translator::translateRun(size_t label) {
 
 void Translator::translateAlone(const Instruction &instruction) {
   Instruction only = instruction;
-  out.beginBlock(operandSlotsOf(only, pool));
+  out.beginBlock(poppedSlots(only, pool));
   out.beginInstruction(only.offset);
   translate(only, only.next);
   if (out.depth() == 0)
@@ -180,7 +159,7 @@ bool Translator::translate(Instruction &instruction, uint32_t nextLabel) {
   case AConstNull: out.pushConstant(Type::Reference, 0); break;
   case BIPush:
   case SIPush: out.pushConstant(Type::Int, static_cast<uint32_t>(instruction.value)); break;
-  case Ldc: translateConstant(instruction.index); break;
+  case Ldc: translateConstant(instruction); break;
   case IInc: out.incrementLocal(instruction.index, instruction.value); break;
 
   case Pop: out.drop(1); break;
@@ -226,7 +205,7 @@ bool Translator::translate(Instruction &instruction, uint32_t nextLabel) {
     else if (isBetween(opcode, IStore, AStore))
       out.storeLocal(typeOfDescriptor(info.pops[0]), instruction.index);
     else if (isBetween(opcode, Dup, Dup2X2))
-      out.duplicate(1 + distanceFrom(Dup, opcode) / 3, distanceFrom(Dup, opcode) % 3);
+      out.duplicate(duplicationOf(opcode).count, duplicationOf(opcode).skipped);
     else if (isBetween(opcode, IAdd, DCmpG)) {
       if (!fuseComparison(instruction, nextLabel))
         translateArithmetic(opcode);
@@ -323,16 +302,13 @@ void Translator::translateReturn() {
   out.emit(returnHandler(type), 0, result);
 }
 
-void Translator::translateConstant(uint16_t index) {
-  ConstantTag tag = pool.tag(index);
-  if (tag == ConstantTag::Integer || tag == ConstantTag::Float)
-    out.pushConstant(Type::Int, pool.bits32(index));
-  else if (tag == ConstantTag::Long || tag == ConstantTag::Double)
-    out.pushConstant(Type::Long, pool.bits64(index));
+void Translator::translateConstant(const Instruction &instruction) {
+  Type type = pushedType(instruction, pool);
+  if (type == Type::Reference || pool.tag(instruction.index) == ConstantTag::Dynamic)
+    out.emitResult(type, objectHandler(Opcode::Ldc));
   else
-    out.emitResult(tag == ConstantTag::Dynamic ? typeOfDescriptor(pool.member(index).descriptor[0])
-                                               : Type::Reference,
-                   objectHandler(Opcode::Ldc));
+    out.pushConstant(type, slotCountOf(type) == 2 ? pool.bits64(instruction.index)
+                                                  : pool.bits32(instruction.index));
 }
 
 void Translator::translateField(const Instruction &instruction) {
@@ -349,14 +325,14 @@ void Translator::translateField(const Instruction &instruction) {
 
 void Translator::translateCall(const Instruction &instruction) {
   constexpr uint32_t maxOperandSlots = 256; // JVMS 4.3.3, and a receiver.
-  uint32_t count = operandSlotsOf(instruction, pool);
+  uint32_t count = poppedSlots(instruction, pool);
   uint32_t operands[maxOperandSlots + 1];
   for (uint32_t index = 0; index < count; ++index)
     operands[index] = out.peek(count - 1 - index);
   operands[count] = out.slotAtDepth(out.depth());
   out.drop(count);
 
-  Type result = typeOfDescriptor(resultOf(pool.member(instruction.index).descriptor)[0]);
+  Type result = pushedType(instruction, pool);
   Op &op = out.emitResult(result, callHandler(), 0, 0, sizeof(CallTable) / sizeof(uint32_t) + count + 1);
   op.c = static_cast<uint32_t>((out.ops.data() + out.ops.size() - &op) * sizeof(Op));
   CallTable::of(op).operandCount = count;
@@ -445,7 +421,7 @@ void translateFrom(Routine &routine, uint32_t bytecodeIndex, uint32_t stackDepth
 
 std::unique_ptr<Routine> translateInstruction(Method &method, uint32_t bytecodeIndex) {
   Instruction instruction = decodeInstruction(method.bytecode()->bytes, bytecodeIndex);
-  uint32_t operandSlots = operandSlotsOf(instruction, method.holder->file().pool);
+  uint32_t operandSlots = poppedSlots(instruction, method.holder->file().pool);
   auto routine = newRoutine(method, 0, operandSlots);
   routine->argumentSlots = operandSlots;
 

@@ -21,7 +21,6 @@ enum class HandleBehavior : uint8_t {
 };
 
 inline constinit KnownField<jint> memberNameTarget("java/lang/invoke/MemberName", "vmMember");
-inline constinit KnownField<Mirror *> memberNameClass("java/lang/invoke/MemberName", "clazz");
 inline constinit KnownField<Object *> methodHandleForm("java/lang/invoke/MethodHandle", "form");
 inline constinit KnownField<Object *> lambdaFormEntry("java/lang/invoke/LambdaForm", "vmentry");
 

@@ -23,6 +23,8 @@ Object *linkConstant(Class &from, uint16_t index);
 
 /// For the compiler's threads, which are not attached to the VM: what linkCall gave earlier, if it succeeded.
 std::optional<LinkedCall> peekLinkedCall(Method &caller, uint32_t bytecodeIndex);
+/// The same for linkConstant.
+std::optional<Object *> peekLinkedConstant(Class &from, uint16_t index);
 
 /// Whether linkCall would link this invokedynamic constant by generating a class, running no bootstrap
 /// method. That is so for the bootstraps that javac emits: lambdas, concatenation, records and switches.
