@@ -2,6 +2,8 @@
 // VM.
 #pragma once
 
+#include "runtime/support/FunctionRef.h"
+
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -12,6 +14,9 @@
 namespace jaot {
 
 using Bytes = std::span<const uint8_t>;
+
+constexpr uint16_t oldestMajorVersion = 45;
+constexpr uint16_t newestMajorVersion = 69;
 
 enum class ConstantTag : uint8_t {
   Unusable = 0,
@@ -72,7 +77,11 @@ struct Attributes {
 
   /// The first one's contents. Its data() is null if there is none.
   Bytes find(const ConstantPool &pool, std::string_view name) const;
+  void forEach(const ConstantPool &pool, FunctionRef<void(std::string_view name, Bytes contents)> visit) const;
 };
+
+/// In an older class file an attribute of this name means nothing, and may hold anything (JVMS table 4.7-B).
+uint16_t firstVersionWithAttribute(std::string_view name);
 
 struct ExceptionHandler {
   uint16_t start;
@@ -144,10 +153,11 @@ struct ClassFile {
 /// Thrown by parseClassFile.
 struct ClassFormatFailure {
   std::string message;
-  bool isUnsupportedVersion = false;
+  std::string_view errorClass = "java/lang/ClassFormatError";
 };
 
-/// Trusted bytes, which passed once before, skip the checks that only reject.
-std::unique_ptr<ClassFile> parseClassFile(std::vector<uint8_t> bytes, bool trusted = false);
+/// Trusted bytes, which passed once before, skip the checks that only reject. Messages use the expected
+/// name until the class has given its own.
+std::unique_ptr<ClassFile> parseClassFile(std::vector<uint8_t> bytes, bool trusted = false, std::string_view expectedName = {});
 
 } // namespace jaot

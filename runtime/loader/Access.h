@@ -17,6 +17,9 @@ std::string explainModuleBoundary(const Class &from, const Class &target);
 /// Throws IllegalAccessError.
 void checkClassAccess(const Class &from, const Class &target);
 
+/// Throws IncompatibleClassChangeError unless the sealed class permits this direct subclass.
+void checkPermittedSubclass(const Class &subclass, const Class &sealed);
+
 /// `referenced` is the class that the reference names, and `holder` declares the member. May load nest hosts.
 bool canAccessMember(Class &from, const Class &referenced, Class &holder, uint16_t memberAccess);
 /// The same, but false wherever that would load a class. Any thread may call it.

@@ -4,7 +4,8 @@
 #include "runtime/loader/Class.h"
 #include "runtime/loader/Module.h"
 #include "runtime/loader/NameTable.h"
-#include "runtime/threads/Mutex.h"
+
+#include <mutex>
 
 namespace jaot {
 
@@ -31,14 +32,18 @@ Loader *builtInLoader(LoaderKind kind);
 
 /// Guards the tables of loaders, modules and constraints. Its holder reaches no safepoint, so the collector
 /// can change them without it.
-extern constinit Mutex loaderMutex;
+extern constinit std::mutex loaderMutex;
 
 /// The class of which this loader is recorded as an initiating loader.
 Class *findInitiatedClass(const Loader &loader, std::string_view name);
 /// Records that, unless the name is taken, and returns the class that has the name. Throws LinkageError if
 /// this would break a loader constraint.
 Class &recordInitiatedClass(Loader &loader, Class &klass);
+/// Makes the bootstrap loader, in a VM without a snapshot.
+void createBootLoader();
 /// Adds a class to those that forEachClass visits.
 void registerClass(Class &klass);
+/// Frees a class that nothing refers to.
+void destroyClass(Class &klass);
 
 } // namespace jaot

@@ -9,6 +9,8 @@
 
 namespace jaot {
 
+/// With a snapshot, at build time: lets the classes to come share the text of its names.
+void shareSnapshotSymbols();
 /// Without a snapshot: loads the primitives, Object, Class, String and what else must exist before Java can
 /// run.
 void loadCoreClasses();
@@ -34,6 +36,7 @@ Class &arrayClassOf(Class &component);
 struct ClassDefinition {
   std::span<const uint8_t> bytes; // Copied, unless inStore.
   std::string_view expectedName;  // Empty if any will do.
+  std::string_view source;        // For -verbose:class.
   Object *protectionDomain = nullptr;
   bool inStore = false; // Then findStoredClass gives these bytes again, under the class's name.
   bool isHidden = false;
@@ -57,7 +60,7 @@ inline void initializeClass(Class &klass) {
 void forEachClass(FunctionRef<void(Class &)> visit);
 
 /// Method::code of each method, then the vtable and the interface tables. In the latter two, `method` is null
-/// where selection fails.
+/// where selection fails. A table that classes share is visited through the highest of them.
 void forEachCodeSlot(Class &klass,
                      FunctionRef<void(CodeAddress &slot, Method *method, bool dispatches)> visit);
 

@@ -26,6 +26,8 @@ std::span<const uint8_t> snapshotMetadataBytes();
 /// Each subsystem keeps what must outlive the snapshot in one struct, which starts out as zeros.
 enum class Subsystem {
   Loader,
+  CoreClasses,
+  HiddenClasses,
   Modules,
   Heap,
   Handles,

@@ -21,7 +21,9 @@ struct Module {
   Symbol name;    // Without text in an unnamed module.
   Symbol version; // Without text if it has none.
   Symbol location;
+  Handle protectionDomain; // Of a JDK module outside the bootstrap loader, once it has a class.
   uint32_t serial;
+  bool isJdk;
   bool isOpen;
   bool readsAllUnnamed;
   /// Of the two modules in a grant the younger keeps it, so that a lasting module does not collect the dead.
@@ -66,6 +68,8 @@ struct ModuleDefinition {
 };
 /// Throws IllegalStateException if the loader has the module or one of its packages already.
 void defineModule(const ModuleDefinition &definition);
+/// Classes belong to java.base long before Java defines it.
+void createJavaBaseModule();
 Module &newUnnamedModule(Loader &loader);
 /// Ties a module to its java.lang.Module.
 void bindModule(Module &module, Object &object);
@@ -73,7 +77,7 @@ void bindModule(Module &module, Object &object);
 void addReads(Module &reader, Module &read);
 void addExport(Package &package, Module &to);
 
-/// Frees the modules and packages of a dead loader.
+/// Frees what the arena does not hold of the modules and packages of a dead loader.
 void releaseModules(Loader &loader);
 
 } // namespace jaot
