@@ -12,7 +12,7 @@ namespace {
 
 constexpr LoaderKind builtInKinds[] = {LoaderKind::Bootstrap, LoaderKind::Platform, LoaderKind::Application};
 
-constinit KnownMethod findLoadedModule("jdk/internal/loader/BuiltinClassLoader", "findLoadedModule");
+constinit KnownMethod findLoadedModule("jdk/internal/loader/BuiltinClassLoader", "findLoadedModule", "(Ljava/lang/String;)Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;");
 constinit KnownMethod codeSourceUrl("jdk/internal/loader/BuiltinClassLoader$LoadedModule", "codeSourceURL");
 constinit KnownMethod newCodeSource("java/security/CodeSource", "<init>",
                                     "(Ljava/net/URL;[Ljava/security/CodeSigner;)V");

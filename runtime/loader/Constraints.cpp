@@ -8,6 +8,7 @@
 #include "runtime/threads/Exceptions.h"
 
 #include <map>
+#include <memory>
 
 namespace jaot {
 namespace {
