@@ -5,8 +5,8 @@
 
 namespace jaot {
 
-/// Gives the descriptor of each run-time visible annotation. Nothing has checked them, so this stops quietly at
-/// the first that is malformed.
+/// Gives the descriptor of each run-time visible annotation. Nothing has checked them, so this stops quietly
+/// at the first that is malformed.
 void forEachAnnotation(const ConstantPool &pool, const Attributes &attributes,
                        FunctionRef<void(std::string_view descriptor)> visit);
 

@@ -43,8 +43,8 @@ Bytes Attributes::find(const ConstantPool &pool, std::string_view name) const {
   return found;
 }
 
-// There may be several tables, in any order. Of the entries that start at one place, HotSpot takes the first if
-// that place is the very instruction, and else the last.
+// There may be several tables, in any order. Of the entries that start at one place, HotSpot takes the first
+// if that place is the very instruction, and else the last.
 int Code::lineAt(const ConstantPool &pool, uint32_t bytecodeIndex) const {
   int line = -1;
   uint32_t bestStart = 0;

@@ -77,7 +77,8 @@ struct Attributes {
 
   /// The first one's contents. Its data() is null if there is none.
   Bytes find(const ConstantPool &pool, std::string_view name) const;
-  void forEach(const ConstantPool &pool, FunctionRef<void(std::string_view name, Bytes contents)> visit) const;
+  void forEach(const ConstantPool &pool,
+               FunctionRef<void(std::string_view name, Bytes contents)> visit) const;
 };
 
 /// In an older class file an attribute of this name means nothing, and may hold anything (JVMS table 4.7-B).
@@ -158,6 +159,7 @@ struct ClassFormatFailure {
 
 /// Trusted bytes, which passed once before, skip the checks that only reject. Messages use the expected
 /// name until the class has given its own.
-std::unique_ptr<ClassFile> parseClassFile(std::vector<uint8_t> bytes, bool trusted = false, std::string_view expectedName = {});
+std::unique_ptr<ClassFile> parseClassFile(std::vector<uint8_t> bytes, bool trusted = false,
+                                          std::string_view expectedName = {});
 
 } // namespace jaot

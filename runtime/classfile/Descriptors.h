@@ -13,7 +13,8 @@ namespace jaot {
 /// Each parameter's field descriptor.
 std::vector<std::string_view> parametersOf(std::string_view methodDescriptor);
 /// The same without a vector. Returns the result's descriptor.
-std::string_view forEachParameter(std::string_view methodDescriptor, FunctionRef<void(std::string_view)> visit);
+std::string_view forEachParameter(std::string_view methodDescriptor,
+                                  FunctionRef<void(std::string_view)> visit);
 std::string_view resultOf(std::string_view methodDescriptor);
 /// Not counting a receiver.
 unsigned parameterSlotsOf(std::string_view methodDescriptor);

@@ -65,7 +65,8 @@ void foldImpliedLocal(Instruction &instruction) {
   bool isLoad = instruction.opcode < Opcode::IStore0;
   int ordinal =
       static_cast<int>(instruction.opcode) - static_cast<int>(isLoad ? Opcode::ILoad0 : Opcode::IStore0);
-  instruction.opcode = static_cast<Opcode>(static_cast<int>(isLoad ? Opcode::ILoad : Opcode::IStore) + ordinal / 4);
+  instruction.opcode =
+      static_cast<Opcode>(static_cast<int>(isLoad ? Opcode::ILoad : Opcode::IStore) + ordinal / 4);
   instruction.index = static_cast<uint16_t>(ordinal % 4);
 }
 

@@ -49,7 +49,10 @@ private:
       switch (static_cast<ConstantTag>(input.u1())) {
       case ConstantTag::Utf8: input.take(input.u2()); break;
       case ConstantTag::Long:
-      case ConstantTag::Double: input.take(8); ++index; break;
+      case ConstantTag::Double:
+        input.take(8);
+        ++index;
+        break;
       case ConstantTag::Class:
       case ConstantTag::String:
       case ConstantTag::MethodType:

@@ -28,7 +28,8 @@ bool lists(const Class &klass, std::string_view attribute, const Class &listed) 
   if (klass.isArray())
     return false;
   const ClassFile &file = klass.file();
-  return std::ranges::any_of(file.classList(attribute), [&](uint16_t index) { return listed.name == file.pool.text(index); });
+  return std::ranges::any_of(file.classList(attribute),
+                             [&](uint16_t index) { return listed.name == file.pool.text(index); });
 }
 
 /// Null if the host is unknown and may not be loaded.
@@ -93,7 +94,8 @@ bool canAccessClass(const Class &from, const Class &target) {
     return true;
   if (!(element.access & Access::Public))
     return inSamePackage(from, element);
-  return canRead(*from.module, *element.module) && isExported(*element.module, packageNameOf(element.name), *from.module);
+  return canRead(*from.module, *element.module) &&
+         isExported(*element.module, packageNameOf(element.name), *from.module);
 }
 
 std::string explainModuleBoundary(const Class &from, const Class &target) {
@@ -102,11 +104,12 @@ std::string explainModuleBoundary(const Class &from, const Class &target) {
     return {};
   std::string user = describeModule(*from.module);
   std::string owner = describeModule(*element.module);
-  std::string reason = canRead(*from.module, *element.module)
-                           ? concat(owner, " does not export ", withDots(packageNameOf(element.name)), " to ", user)
-                           : concat(user, " does not read ", owner);
-  return concat("class ", from.externalName(), " (in ", user, ") cannot access class ", element.externalName(), " (in ",
-                owner, ") because ", reason);
+  std::string reason =
+      canRead(*from.module, *element.module)
+          ? concat(owner, " does not export ", withDots(packageNameOf(element.name)), " to ", user)
+          : concat(user, " does not read ", owner);
+  return concat("class ", from.externalName(), " (in ", user, ") cannot access class ",
+                element.externalName(), " (in ", owner, ") because ", reason);
 }
 
 void checkClassAccess(const Class &from, const Class &target) {
@@ -115,22 +118,23 @@ void checkClassAccess(const Class &from, const Class &target) {
   const Class &element = target.elementClass();
   std::string message = explainModuleBoundary(from, element);
   if (message.empty())
-    message = concat("failed to access class ", element.externalName(), " from class ", from.externalName(), " (",
-                     describeOrigins(element, from), ')');
+    message = concat("failed to access class ", element.externalName(), " from class ", from.externalName(),
+                     " (", describeOrigins(element, from), ')');
   raise("java/lang/IllegalAccessError", message);
 }
 
 void checkPermittedSubclass(const Class &subclass, const Class &sealed) {
   constexpr std::string_view error = "java/lang/IncompatibleClassChangeError";
   if (subclass.module != sealed.module)
-    raise(error, "Failed same module check: subclass ", subclass.externalName(), " is in module '", moduleNameOf(subclass),
-          "' with loader ", describeLoader(*subclass.loader), ", and sealed class ", sealed.externalName(),
-          " is in module '", moduleNameOf(sealed), "' with loader ", describeLoader(*sealed.loader));
-  if (!(subclass.access & Access::Public) && !inSamePackage(subclass, sealed))
-    raise(error, "Failed same package check: non-public subclass ", subclass.externalName(), " is in package '",
-          packageOf(subclass), "' with classloader ", describeLoader(*subclass.loader), ", and sealed class ",
-          sealed.externalName(), " is in package '", packageOf(sealed), "' with classloader ",
+    raise(error, "Failed same module check: subclass ", subclass.externalName(), " is in module '",
+          moduleNameOf(subclass), "' with loader ", describeLoader(*subclass.loader), ", and sealed class ",
+          sealed.externalName(), " is in module '", moduleNameOf(sealed), "' with loader ",
           describeLoader(*sealed.loader));
+  if (!(subclass.access & Access::Public) && !inSamePackage(subclass, sealed))
+    raise(error, "Failed same package check: non-public subclass ", subclass.externalName(),
+          " is in package '", packageOf(subclass), "' with classloader ", describeLoader(*subclass.loader),
+          ", and sealed class ", sealed.externalName(), " is in package '", packageOf(sealed),
+          "' with classloader ", describeLoader(*sealed.loader));
   if (!lists(sealed, "PermittedSubclasses", subclass))
     raise(error, "Failed listed permitted subclass check: class ", subclass.externalName(),
           " is not a permitted subclass of ", sealed.externalName());

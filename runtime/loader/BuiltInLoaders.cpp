@@ -12,7 +12,9 @@ namespace {
 
 constexpr LoaderKind builtInKinds[] = {LoaderKind::Bootstrap, LoaderKind::Platform, LoaderKind::Application};
 
-constinit KnownMethod findLoadedModule("jdk/internal/loader/BuiltinClassLoader", "findLoadedModule", "(Ljava/lang/String;)Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;");
+constinit KnownMethod
+    findLoadedModule("jdk/internal/loader/BuiltinClassLoader", "findLoadedModule",
+                     "(Ljava/lang/String;)Ljdk/internal/loader/BuiltinClassLoader$LoadedModule;");
 constinit KnownMethod codeSourceUrl("jdk/internal/loader/BuiltinClassLoader$LoadedModule", "codeSourceURL");
 constinit KnownMethod newCodeSource("java/security/CodeSource", "<init>",
                                     "(Ljava/net/URL;[Ljava/security/CodeSigner;)V");
@@ -37,7 +39,8 @@ Object *protectionDomainOfJdkClass(Module &module, std::string_view name) {
   auto *loadedModule = callExactly<Object *>(findLoadedModule.get(), classLoader, newString(withDots(name)));
   if (!loadedModule)
     return nullptr;
-  Object *source = construct(newCodeSource, callExactly<Object *>(codeSourceUrl.get(), loadedModule), nullptr);
+  Object *source =
+      construct(newCodeSource, callExactly<Object *>(codeSourceUrl.get(), loadedModule), nullptr);
   auto *domain = callExactly<Object *>(getProtectionDomain.get(), classLoader, source);
   module.protectionDomain = Handle::make(domain);
   return domain;

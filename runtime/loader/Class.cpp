@@ -51,7 +51,8 @@ bool Class::isJdk() const { return loader->kind <= LoaderKind::Platform; }
 bool Class::isSecondarySubtypeOf(const Class &other) const {
   switch (other.kind) {
   case ClassKind::Interface: return interfaceEntry(other).interface == &other;
-  case ClassKind::ObjectArray: return kind == ClassKind::ObjectArray && component->isSubtypeOf(*other.component);
+  case ClassKind::ObjectArray:
+    return kind == ClassKind::ObjectArray && component->isSubtypeOf(*other.component);
   case ClassKind::Instance:
     for (const Class *ancestor = super; ancestor; ancestor = ancestor->super)
       if (ancestor == &other)

@@ -31,7 +31,8 @@ bool isBootClass(const Class &klass, std::string_view name) {
   return klass.loader->kind == LoaderKind::Bootstrap && klass.name == name;
 }
 
-Class &allocateClass(ClassKind kind, std::string_view name, Module &module, uint32_t vtableSize, bool canUnload) {
+Class &allocateClass(ClassKind kind, std::string_view name, Module &module, uint32_t vtableSize,
+                     bool canUnload) {
   MetadataArena arena = canUnload ? MetadataArena::reclaimable() : MetadataArena();
   auto &klass = *new (arena.allocateHot(sizeof(Class) + vtableSize * sizeof(CodeAddress))) Class();
   klass.arena = arena;
@@ -54,11 +55,13 @@ void setSupertypes(Class &klass, const Supertypes &supertypes) {
   Compact<Class> *slot = std::find(klass.display, std::end(klass.display), nullptr);
   if (klass.kind == ClassKind::Instance && slot != std::end(klass.display)) {
     *slot = &klass;
-    klass.checkOffset = static_cast<uint32_t>(offsetof(Class, display) + (slot - klass.display) * sizeof(*slot));
+    klass.checkOffset =
+        static_cast<uint32_t>(offsetof(Class, display) + (slot - klass.display) * sizeof(*slot));
   }
 }
 
-void setUpField(Field &field, Class &holder, std::string_view name, std::string_view descriptor, uint16_t access) {
+void setUpField(Field &field, Class &holder, std::string_view name, std::string_view descriptor,
+                uint16_t access) {
   field.holder = &holder;
   field.name = holder.arena.makeSymbol(name);
   field.descriptor = holder.arena.makeSymbol(descriptor);
@@ -68,7 +71,8 @@ void setUpField(Field &field, Class &holder, std::string_view name, std::string_
 
 void buildFields(Class &klass, const ClassFile &file, bool usesVmAnnotations) {
   auto belongs = [&](const InjectedField &injected) { return isBootClass(klass, injected.className); };
-  klass.fields = klass.arena.allocateArray<Field>(file.fields.size() + std::ranges::count_if(injectedFields, belongs));
+  klass.fields =
+      klass.arena.allocateArray<Field>(file.fields.size() + std::ranges::count_if(injectedFields, belongs));
   Field *field = klass.fields.begin();
   for (const MemberInfo &info : file.fields) {
     setUpField(*field, klass, info.name, info.descriptor, info.access);
@@ -112,7 +116,9 @@ bool isSignaturePolymorphic(const Method &method) {
           isBootClass(*method.holder, "java/lang/invoke/VarHandle"));
 }
 
-bool doesNothing(const Code &code) { return code.bytes.size() == 1 && Opcode{code.bytes[0]} == Opcode::Return; }
+bool doesNothing(const Code &code) {
+  return code.bytes.size() == 1 && Opcode{code.bytes[0]} == Opcode::Return;
+}
 
 void buildMethods(Class &klass, const ClassFile &file, bool usesVmAnnotations) {
   klass.methods = klass.arena.allocateArray<Method>(file.methods.size());
@@ -128,7 +134,8 @@ void buildMethods(Class &klass, const ClassFile &file, bool usesVmAnnotations) {
     method.isSignaturePolymorphic = isSignaturePolymorphic(method);
     method.isHidden = klass.isHidden;
     if (usesVmAnnotations)
-      forEachAnnotation(file.pool, info.attributes, [&](std::string_view type) { applyAnnotation(method, type); });
+      forEachAnnotation(file.pool, info.attributes,
+                        [&](std::string_view type) { applyAnnotation(method, type); });
 
     klass.hasInitializer |= info.name == "<clinit>";
     klass.declaresDefaults |= klass.isInterface() && !method.isStatic() && !method.isAbstract();
@@ -155,8 +162,8 @@ Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedF
                   const Supertypes &supertypes, const VtablePlan &plan, const ClassDefinition &definition) {
   bool isBuildTime = vmOptions().isBuildTime;
   bool canUnload = loader.canUnload || (definition.isHidden && !definition.isStrong && !isBuildTime);
-  Class &klass = allocateClass(file->access & Access::Interface ? ClassKind::Interface : ClassKind::Instance, name,
-                               moduleOfClassName(loader, name), plan.size, canUnload);
+  Class &klass = allocateClass(file->access & Access::Interface ? ClassKind::Interface : ClassKind::Instance,
+                               name, moduleOfClassName(loader, name), plan.size, canUnload);
   setSupertypes(klass, supertypes);
   klass.elementType = Type::Reference;
   klass.access = file->access;

@@ -76,7 +76,8 @@ bool needsConstraints(const Loader &first, const Loader &second) {
   return &first != &second && !(first.isBuiltIn() && second.isBuiltIn());
 }
 
-std::optional<std::string_view> imposeConstraints(std::string_view descriptor, Loader &first, Loader &second) {
+std::optional<std::string_view> imposeConstraints(std::string_view descriptor, Loader &first,
+                                                  Loader &second) {
   if (!needsConstraints(first, second))
     return std::nullopt;
   std::optional<std::string_view> violated;
@@ -102,10 +103,10 @@ const Class *applyConstraints(Loader &loader, Class &klass) {
 }
 
 void raiseConstraintViolation(const Loader &loader, const Class &wanted, const Class &required) {
-  raise("java/lang/LinkageError", "loader constraint violation: loader ", describeLoader(loader), " wants to load ",
-        describeKind(wanted), ' ', wanted.externalName(), ". A different ", describeKind(required),
-        " with the same name was previously loaded by ", describeLoader(*required.loader), ". (",
-        describeOrigin(required, true), ')');
+  raise("java/lang/LinkageError", "loader constraint violation: loader ", describeLoader(loader),
+        " wants to load ", describeKind(wanted), ' ', wanted.externalName(), ". A different ",
+        describeKind(required), " with the same name was previously loaded by ",
+        describeLoader(*required.loader), ". (", describeOrigin(required, true), ')');
 }
 
 void dropDeadConstraints() {

@@ -1,5 +1,5 @@
-// Loader constraints (JVMS 5.3.4): two loaders whose classes link to each other must agree on the classes that
-// they name in doing so.
+// Loader constraints (JVMS 5.3.4): two loaders whose classes link to each other must agree on the classes
+// that they name in doing so.
 #pragma once
 
 #include "runtime/loader/Class.h"

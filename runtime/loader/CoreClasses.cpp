@@ -31,8 +31,9 @@ Compact<Class> &slotOf(Type type) {
 [[gnu::noinline]] Class &createArrayClass(Class &component) {
   if (component.name.view().find_first_not_of('[') >= maxArrayDimensions)
     raise("java/lang/IllegalArgumentException");
-  Class &array = buildArrayClass(component, {&objectClass.get(), {&cloneableClass.get(), &serializableClass.get()}},
-                                 objectClass.get().arrayClass);
+  Class &array =
+      buildArrayClass(component, {&objectClass.get(), {&cloneableClass.get(), &serializableClass.get()}},
+                      objectClass.get().arrayClass);
   if (Object *thrown = catchJava([&] {
         if (canCreateMirrors())
           createMirror(array);
@@ -65,7 +66,8 @@ void loadCoreClasses() {
     if (type != Type::Void)
       arrayClassOf(primitive);
   }
-  for (const char *name : {"java/lang/Class", "java/lang/String", "java/lang/ClassLoader", "java/lang/Module"})
+  for (const char *name :
+       {"java/lang/Class", "java/lang/String", "java/lang/ClassLoader", "java/lang/Module"})
     KnownClass(name).get();
 
   mirrorsAreDeferred = false;

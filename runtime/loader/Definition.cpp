@@ -48,11 +48,12 @@ private:
 };
 
 std::unique_ptr<LoadedFile> parse(Loader &loader, const ClassDefinition &definition) {
-  bool isTrusted = definition.isTrusted || (definition.inStore && moduleOfClassName(loader, definition.expectedName).isJdk);
+  bool isTrusted = definition.isTrusted ||
+                   (definition.inStore && moduleOfClassName(loader, definition.expectedName).isJdk);
   ClassFormatFailure failure;
   try {
-    return std::make_unique<LoadedFile>(std::move(
-        *parseClassFile({definition.bytes.begin(), definition.bytes.end()}, isTrusted, definition.expectedName)));
+    return std::make_unique<LoadedFile>(std::move(*parseClassFile(
+        {definition.bytes.begin(), definition.bytes.end()}, isTrusted, definition.expectedName)));
   } catch (ClassFormatFailure &caught) {
     failure = std::move(caught);
   }
@@ -65,7 +66,8 @@ std::string chooseName(const Loader &loader, const ClassFile &file, const ClassD
     constexpr size_t suffixDigits = 16;
     constexpr size_t longestStem = UINT16_MAX - maxArrayDimensions - 2 * suffixDigits;
     uint32_t serial = ++persistentState<std::atomic<uint32_t>>(Subsystem::HiddenClasses);
-    return concat((expected.empty() ? file.name() : expected).substr(0, longestStem), "+0x", toHex(serial, suffixDigits));
+    return concat((expected.empty() ? file.name() : expected).substr(0, longestStem), "+0x",
+                  toHex(serial, suffixDigits));
   }
   if (!expected.empty() && expected != file.name())
     raise(noClassDefFound, expected, " (wrong name: ", file.name(), ')');
@@ -90,9 +92,11 @@ Supertypes loadSupertypes(Loader &loader, const ClassFile &file, std::string_vie
   if (file.superClass) {
     Class &super = loadClass(loader, file.pool.text(file.superClass));
     if (super.isInterface())
-      raise(incompatibleChange, "class ", withDots(name), " has interface ", super.externalName(), " as super class");
+      raise(incompatibleChange, "class ", withDots(name), " has interface ", super.externalName(),
+            " as super class");
     if (super.isFinal())
-      raise(incompatibleChange, "class ", withDots(name), " cannot inherit from final class ", super.externalName());
+      raise(incompatibleChange, "class ", withDots(name), " cannot inherit from final class ",
+            super.externalName());
     supertypes.super = &super;
   }
   return supertypes;
@@ -105,10 +109,11 @@ void checkSupertype(const Class &klass, const Class &supertype) {
     return;
   std::string_view role = supertype.isInterface() ? "superinterface" : "superclass";
   if (std::string boundary = explainModuleBoundary(klass, supertype); !boundary.empty())
-    raise("java/lang/IllegalAccessError", role, supertype.isInterface() ? " check failed: " : " access check failed: ", boundary);
+    raise("java/lang/IllegalAccessError", role,
+          supertype.isInterface() ? " check failed: " : " access check failed: ", boundary);
   raise("java/lang/IllegalAccessError", "class ", klass.externalName(), " cannot access its ",
-        supertype.isAbstract() && !supertype.isInterface() ? "abstract " : "", role, ' ', supertype.externalName(), " (",
-        describeOrigins(klass, supertype), ')');
+        supertype.isAbstract() && !supertype.isInterface() ? "abstract " : "", role, ' ',
+        supertype.externalName(), " (", describeOrigins(klass, supertype), ')');
 }
 
 void checkInheritance(const Class &klass, const VtablePlan &plan) {
@@ -140,8 +145,9 @@ Class &publish(Class &klass, const ClassDefinition &definition) {
 }
 
 [[noreturn]] void raiseDuplicate(const Loader &loader, const Class &earlier) {
-  raise("java/lang/LinkageError", "loader ", describeLoader(loader), " attempted duplicate ", describeKind(earlier),
-        " definition for ", earlier.externalName(), ". (", describeOrigin(earlier, true), ')');
+  raise("java/lang/LinkageError", "loader ", describeLoader(loader), " attempted duplicate ",
+        describeKind(earlier), " definition for ", earlier.externalName(), ". (",
+        describeOrigin(earlier, true), ')');
 }
 
 Class &derive(Loader &loader, const ClassDefinition &definition) {

@@ -76,7 +76,9 @@ CodeAddress dispatchCodeOf(const Method *method) {
   return static_cast<CodeAddress>(reinterpret_cast<uintptr_t>(&jaotInterpretSelected));
 }
 
-bool canHaveInstances(const Class &klass) { return klass.isArray() || !(klass.isAbstract() || klass.isInterface()); }
+bool canHaveInstances(const Class &klass) {
+  return klass.isArray() || !(klass.isAbstract() || klass.isInterface());
+}
 
 void fillVtableCode(Class &klass) {
   for (uint32_t index = 0; index < klass.vtable.size(); ++index)
@@ -128,7 +130,8 @@ CodeAddress *buildMethodTable(Class &klass, const Class &interface) {
   }
 
   static_assert(sizeof(Compact<Method>) == sizeof(CodeAddress));
-  InterfaceEntry entry{{}, static_cast<CodeAddress *>(klass.arena.allocateHot(sizeof(CodeAddress) * 2 * count)) + count};
+  InterfaceEntry entry{
+      {}, static_cast<CodeAddress *>(klass.arena.allocateHot(sizeof(CodeAddress) * 2 * count)) + count};
   for (uint32_t index = 0; index < count; ++index) {
     entry.method(index) = selected[index];
     entry.code.get()[index] = dispatchCodeOf(selected[index]);
@@ -177,7 +180,8 @@ void shareInterfaceTable(Class &klass, const Class &other) {
 
 } // namespace
 
-VtablePlan planVtable(const ClassFile &file, std::string_view name, const Loader &loader, const Class *super) {
+VtablePlan planVtable(const ClassFile &file, std::string_view name, const Loader &loader,
+                      const Class *super) {
   struct Candidate {
     uint32_t index;
     OverrideChain chain;
@@ -229,7 +233,9 @@ void buildVtable(Class &klass, const VtablePlan &plan) {
     CompactSpan<Compact<Method>> inherited =
         std::exchange(klass.vtable, klass.arena.allocateArray<Compact<Method>>(plan.size));
     std::ranges::copy(inherited, klass.vtable.begin());
-    auto enter = [&](uint32_t slot, Method &method) { klass.vtable[slot] = method.isAbstract() ? nullptr : &method; };
+    auto enter = [&](uint32_t slot, Method &method) {
+      klass.vtable[slot] = method.isAbstract() ? nullptr : &method;
+    };
     for (const VtablePlan::Override &entry : plan.overrides)
       enter(entry.overridden->dispatchIndex, klass.methods[entry.method]);
     for (Method &method : klass.methods)
@@ -248,8 +254,8 @@ void buildInterfaceTable(Class &klass) {
     return;
   }
   choosePerfectHash(klass, entries);
-  klass.interfaceTable =
-      static_cast<InterfaceEntry *>(klass.arena.allocateHot(interfaceTableSize(klass) * sizeof(InterfaceEntry)));
+  klass.interfaceTable = static_cast<InterfaceEntry *>(
+      klass.arena.allocateHot(interfaceTableSize(klass) * sizeof(InterfaceEntry)));
   for (const InterfaceEntry &entry : entries)
     const_cast<InterfaceEntry &>(klass.interfaceEntry(*entry.interface)) = entry;
 }
@@ -289,7 +295,8 @@ std::vector<Method *> maximallySpecificMethods(const Class &klass, std::string_v
   std::vector<Method *> methods;
   for (const Class *interface : interfacesOf(klass)) {
     Method *method = findVirtual(*interface, name, descriptor);
-    if (!method || std::ranges::any_of(methods, [&](Method *other) { return other->holder->isSubtypeOf(*interface); }))
+    if (!method ||
+        std::ranges::any_of(methods, [&](Method *other) { return other->holder->isSubtypeOf(*interface); }))
       continue;
     std::erase_if(methods, [&](Method *other) { return interface->isSubtypeOf(*other->holder); });
     methods.push_back(method);
@@ -307,13 +314,15 @@ Method *findOverrider(const Class &receiver, Method &resolved) {
     if (&candidate == &resolved || !isPackagePrivate(resolved.access))
       return true;
     OverrideChain chain(packageOf(*candidate.holder));
-    for (const Class *between = candidate.holder->super; between && between != resolved.holder; between = between->super)
+    for (const Class *between = candidate.holder->super; between && between != resolved.holder;
+         between = between->super)
       if (const Method *namesake = findVirtual(*between, resolved.name, resolved.descriptor))
         chain.reaches(*namesake);
     return chain.reaches(resolved);
   };
   for (const Class *ancestor = &receiver; ancestor; ancestor = ancestor->super)
-    if (Method *method = findVirtual(*ancestor, resolved.name, resolved.descriptor); method && overridesResolved(*method))
+    if (Method *method = findVirtual(*ancestor, resolved.name, resolved.descriptor);
+        method && overridesResolved(*method))
       return method;
   return nullptr;
 }

@@ -1,5 +1,5 @@
-// A class's references lie side by side, so that the collector scans few runs. Primitives, largest first, take
-// the lowest hole that fits, those that the superclasses left included.
+// A class's references lie side by side, so that the collector scans few runs. Primitives, largest first,
+// take the lowest hole that fits, those that the superclasses left included.
 #include "runtime/loader/FieldLayout.h"
 
 #include <algorithm>
@@ -73,7 +73,9 @@ void placePrimitives(Class &klass, bool statics, Space &space) {
 }
 
 ReferenceRun placeReferences(Class &klass, bool statics, Space &space) {
-  auto belongs = [&](const Field &field) { return field.isStatic() == statics && field.type == Type::Reference; };
+  auto belongs = [&](const Field &field) {
+    return field.isStatic() == statics && field.type == Type::Reference;
+  };
   auto count = static_cast<uint32_t>(std::ranges::count_if(klass.fields, belongs));
   if (count == 0)
     return {};
@@ -85,7 +87,8 @@ ReferenceRun placeReferences(Class &klass, bool statics, Space &space) {
 }
 
 void addReferenceRun(Class &klass, ReferenceRun own) {
-  CompactSpan<ReferenceRun> inherited = klass.super ? klass.super->referenceRuns : CompactSpan<ReferenceRun>();
+  CompactSpan<ReferenceRun> inherited =
+      klass.super ? klass.super->referenceRuns : CompactSpan<ReferenceRun>();
   if (own.count == 0) {
     klass.referenceRuns = inherited;
     return;

@@ -1,8 +1,8 @@
 // Initialization (JVMS 5.5).
 //
-// The initializing thread holds a monitor, which no Java code can reach, from start to end. To wait for it is to
-// enter that monitor, and whoever gets in and finds the class half initialized must be that thread itself. This
-// holds for a virtual thread on any carrier.
+// The initializing thread holds a monitor, which no Java code can reach, from start to end. To wait for it is
+// to enter that monitor, and whoever gets in and finds the class half initialized must be that thread itself.
+// This holds for a virtual thread on any carrier.
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/threads/Exceptions.h"
@@ -20,7 +20,8 @@ constinit KnownField<String *> detailMessage("java/lang/Throwable", "detailMessa
 constinit KnownClass errorClass("java/lang/Error");
 constinit KnownMethod getStackTrace("java/lang/Throwable", "getStackTrace");
 constinit KnownMethod setStackTrace("java/lang/Throwable", "setStackTrace");
-constinit KnownMethod wrapInitializerError("java/lang/ExceptionInInitializerError", "<init>", "(Ljava/lang/Throwable;)V");
+constinit KnownMethod wrapInitializerError("java/lang/ExceptionInInitializerError", "<init>",
+                                           "(Ljava/lang/Throwable;)V");
 
 Object &lockOf(Mirror &mirror) {
   if (Object *lock = initLock.get(mirror))
@@ -34,10 +35,12 @@ Object &lockOf(Mirror &mirror) {
   return *lock;
 }
 
-/// Step 7: the superinterfaces with default methods, each after its own. Stops when the visitor returns false.
+/// Step 7: the superinterfaces with default methods, each after its own. Stops when the visitor returns
+/// false.
 bool forEachInterfaceToInitialize(const Class &klass, FunctionRef<bool(Class &)> visit) {
   return std::ranges::all_of(klass.interfaces, [&](Class *interface) {
-    return forEachInterfaceToInitialize(*interface, visit) && (!interface->declaresDefaults || visit(*interface));
+    return forEachInterfaceToInitialize(*interface, visit) &&
+           (!interface->declaresDefaults || visit(*interface));
   });
 }
 
@@ -66,7 +69,8 @@ void runInitializers(Class &klass) {
   }
 }
 
-/// What later attempts give as their cause. It tells of the throwable without keeping it, or its class, alive.
+/// What later attempts give as their cause. It tells of the throwable without keeping it, or its class,
+/// alive.
 Object *summarizeFailure(Object &thrown) {
   std::string message = concat("Exception ", thrown.klass->externalName());
   if (String *detail = detailMessage.get(thrown))
@@ -97,6 +101,7 @@ void initializeClassSlowly(Class &klass) {
     return;
 
   checkStackLimit();
+  CarrierPin pin;
   Object &lock = lockOf(mirror);
   enterMonitor(lock);
   Object *thrown = nullptr;
@@ -115,8 +120,8 @@ void initializeClassSlowly(Class &klass) {
   if (thrown)
     raise(*thrown);
   if (state == ClassState::Failed)
-    raise(*newThrowable("java/lang/NoClassDefFoundError", concat("Could not initialize class ", klass.externalName()),
-                        initError.get(mirror)));
+    raise(*newThrowable("java/lang/NoClassDefFoundError",
+                        concat("Could not initialize class ", klass.externalName()), initError.get(mirror)));
 }
 
 } // namespace jaot

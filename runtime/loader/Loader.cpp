@@ -75,7 +75,8 @@ Loader *knownLoaderOf(Object &classLoader) {
 
 Loader &registerLoader(Object &classLoader) {
   Loader &loader = newLoader(kindOf(classLoader));
-  loader.handle = Handle::make(&classLoader, loader.canUnload ? HandleKind::WeakInFullCollection : HandleKind::Strong);
+  loader.handle =
+      Handle::make(&classLoader, loader.canUnload ? HandleKind::WeakInFullCollection : HandleKind::Strong);
   loader.isParallelCapable = parallelLockMap.get(classLoader) != nullptr;
   if (Object *module = unnamedModule.get(classLoader))
     bindModule(*loader.unnamedModule, *module);

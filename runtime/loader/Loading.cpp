@@ -16,7 +16,8 @@
 namespace jaot {
 namespace {
 
-constinit KnownMethod loadClassInJava("java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
+constinit KnownMethod loadClassInJava("java/lang/ClassLoader", "loadClass",
+                                      "(Ljava/lang/String;)Ljava/lang/Class;");
 constinit KnownClass classNotFound("java/lang/ClassNotFoundException");
 
 std::string_view elementDescriptorOf(std::string_view arrayName) {
@@ -44,7 +45,8 @@ Class *askLoader(Loader &loader, std::string_view name) {
 Class *tryLoad(Loader &loader, std::string_view name) {
   if (name.starts_with('[')) {
     std::string_view element = elementDescriptorOf(name);
-    Class *klass = element[0] == 'L' ? tryLoad(loader, classNameOf(element)) : &primitiveClass(Type{element[0]});
+    Class *klass =
+        element[0] == 'L' ? tryLoad(loader, classNameOf(element)) : &primitiveClass(Type{element[0]});
     for (size_t dimension = element.size(); klass && dimension < name.size(); ++dimension)
       klass = &arrayClassOf(*klass);
     return klass;
@@ -88,7 +90,8 @@ Class *peekClass(Loader &initiating, std::string_view name) {
     return initiating.isBuiltIn() ? peekStoredClass(initiating, name) : findInitiatedClass(initiating, name);
   std::string_view component = name.substr(1);
   Type type = typeOfDescriptor(component[0]);
-  Class *klass = type == Type::Reference ? peekClass(initiating, classNameOf(component)) : &primitiveClass(type);
+  Class *klass =
+      type == Type::Reference ? peekClass(initiating, classNameOf(component)) : &primitiveClass(type);
   return klass ? klass->arrayClass.get() : nullptr;
 }
 

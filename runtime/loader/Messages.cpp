@@ -31,7 +31,8 @@ std::string describePlace(const Class &klass, bool withParentLoader) {
     place += concat('@', module.version);
   place += concat(" of loader ", describeLoader(*klass.loader));
   if (withParentLoader && !klass.loader->isBuiltIn())
-    place += concat(", parent loader ", describeLoader(loaderOf(loaderParent.get(*classLoaderOf(*klass.loader)))));
+    place +=
+        concat(", parent loader ", describeLoader(loaderOf(loaderParent.get(*classLoaderOf(*klass.loader)))));
   return place;
 }
 
@@ -80,7 +81,8 @@ std::string describeMethod(const Class *holder, std::string_view name, std::stri
   std::string_view result = forEachParameter(descriptor, [&](std::string_view parameter) {
     parameters += concat(parameters.empty() ? "" : ", ", sourceNameOf(parameter));
   });
-  return concat(sourceNameOf(result), ' ', holder ? holder->externalName() + '.' : "", name, '(', parameters, ')');
+  return concat(sourceNameOf(result), ' ', holder ? holder->externalName() + '.' : "", name, '(', parameters,
+                ')');
 }
 
 } // namespace jaot

@@ -30,7 +30,8 @@ constinit KnownField<Object *> keptByLoader("java/lang/ClassLoader", "keptAlive"
 /// As Class.getModifiers has them: a nested class's are in its InnerClasses entry.
 jchar modifiersOf(const Class &klass) {
   if (klass.isArray())
-    return (modifiersField.get(*klass.component->mirror()) & (Access::Public | Access::Private | Access::Protected)) |
+    return (modifiersField.get(*klass.component->mirror()) &
+            (Access::Public | Access::Private | Access::Protected)) |
            Access::Abstract | Access::Final;
   if (klass.isPrimitive())
     return klass.access;
@@ -54,7 +55,8 @@ void allocateStatics(const Class &klass, Mirror &mirror) {
     if (field.type == Type::Reference)
       ++references;
     else
-      words = std::max(words, static_cast<jint>((field.offset - layout::arrayDataOffset(Type::Long)) / sizeof(jlong) + 1));
+      words = std::max(
+          words, static_cast<jint>((field.offset - layout::arrayDataOffset(Type::Long)) / sizeof(jlong) + 1));
   }
   if (references)
     staticReferences.set(mirror, allocateObjectArray(objectClass.get(), references));
@@ -108,7 +110,8 @@ Object *Field::staticBase() const {
 
 Mirror &createMirror(Class &klass, Object *protectionDomain, Object *classData) {
   auto &mirror = *static_cast<Mirror *>(allocateInstance(classClass.get()));
-  klass.mirrorHandle = Handle::make(&mirror, klass.canUnload ? HandleKind::WeakInFullCollection : HandleKind::Strong);
+  klass.mirrorHandle =
+      Handle::make(&mirror, klass.canUnload ? HandleKind::WeakInFullCollection : HandleKind::Strong);
   vmClass.set(mirror, &klass);
   classLoaderField.set(mirror, classLoaderOf(*klass.loader));
   modifiersField.set(mirror, modifiersOf(klass));

@@ -7,8 +7,8 @@ namespace jaot {
 
 Class &classOf(Mirror &mirror);
 
-/// Makes the mirror, and the static fields with their ConstantValue attributes applied. If the class can unload,
-/// only the caller's pointer keeps the mirror alive.
+/// Makes the mirror, and the static fields with their ConstantValue attributes applied. If the class can
+/// unload, only the caller's pointer keeps the mirror alive.
 Mirror &createMirror(Class &klass, Object *protectionDomain = nullptr, Object *classData = nullptr);
 /// For the classes that were loaded before their module had an object.
 void updateModuleOfMirror(Class &klass);

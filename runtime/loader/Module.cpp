@@ -60,8 +60,9 @@ std::string findClash(const ModuleDefinition &definition) {
   });
   for (std::string_view name : definition.packages) {
     if (const Package *package = loader.packages.find(name))
-      return concat("Package ", withDots(name), " for module ", definition.name, " is already in another module, ",
-                    package->module->name, ", defined to the class loader");
+      return concat("Package ", withDots(name), " for module ", definition.name,
+                    " is already in another module, ", package->module->name,
+                    ", defined to the class loader");
     if (std::ranges::find(unnamedPackages, name) != unnamedPackages.end())
       return concat("Package ", withDots(name), " for module ", definition.name,
                     " is already in the unnamed module defined to the class loader");
@@ -99,7 +100,8 @@ void addGrant(Module &owner, uint32_t subject, Module &grantee) {
     return;
   CompactSpan<Grant> old = keeper.grants;
   if (old.empty() || std::has_single_bit(old.size())) {
-    keeper.grants.data = static_cast<Grant *>(allocateReclaimable(std::bit_ceil(old.size() + 1) * sizeof(Grant)));
+    keeper.grants.data =
+        static_cast<Grant *>(allocateReclaimable(std::bit_ceil(old.size() + 1) * sizeof(Grant)));
     std::ranges::copy(old, keeper.grants.begin());
     releaseGrants(old);
   }
@@ -124,7 +126,8 @@ Module &javaBaseModule() { return *state().javaBase; }
 Module &newUnnamedModule(Loader &loader) { return newModule(loader, {}); }
 
 void bindModule(Module &module, Object &object) {
-  module.handle = Handle::make(&object, module.loader->canUnload ? HandleKind::WeakInFullCollection : HandleKind::Strong);
+  module.handle =
+      Handle::make(&object, module.loader->canUnload ? HandleKind::WeakInFullCollection : HandleKind::Strong);
   if (module.isNamed())
     vmModule.set(object, &module);
 }

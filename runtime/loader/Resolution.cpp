@@ -36,7 +36,8 @@ ErrorSummary summarize(Object &throwable) {
 }
 
 Object *remake(const ErrorSummary &summary) {
-  return summary.message ? newThrowable(summary.className, *summary.message) : newThrowable(summary.className);
+  return summary.message ? newThrowable(summary.className, *summary.message)
+                         : newThrowable(summary.className);
 }
 
 std::string accessAdjectives(uint16_t access) {
@@ -44,8 +45,10 @@ std::string accessAdjectives(uint16_t access) {
                 access & Access::Private ? "private " : "");
 }
 
-/// What the class or a superclass declares (JVMS 5.4.3.3, step 2), or for an interface 5.4.3.4, steps 2 and 3.
-Method *lookUpInSuperclasses(Class &klass, std::string_view name, std::string_view descriptor, bool skipStatic) {
+/// What the class or a superclass declares (JVMS 5.4.3.3, step 2), or for an interface 5.4.3.4, steps 2
+/// and 3.
+Method *lookUpInSuperclasses(Class &klass, std::string_view name, std::string_view descriptor,
+                             bool skipStatic) {
   for (const Class *ancestor = &klass; ancestor; ancestor = ancestor->super) {
     Method *method = ancestor->findMethod(name, descriptor);
     if (!method && ancestor->name.view().starts_with("java/lang/invoke/"))
@@ -104,7 +107,9 @@ public:
     if (!field->isFinal() || use == Opcode::GetField || use == Opcode::GetStatic || from.isTrusted)
       return field;
 
-    auto update = [&] { return concat("Update to ", kind, " final field ", fieldName(), " attempted from a different "); };
+    auto update = [&] {
+      return concat("Update to ", kind, " final field ", fieldName(), " attempted from a different ");
+    };
     if (field->holder != &from)
       return fail(illegalAccess, [&] {
         return concat(update(), "class (", from.externalName(), ") than the field's declaring class");
@@ -123,9 +128,10 @@ public:
       return nullptr;
     if (method->isStatic() != (use == Opcode::InvokeStatic))
       return fail(incompatibleChange, [&] {
-        std::string_view expectation = use == Opcode::InvokeStatic      ? "Expected static method '"
-                                       : use == Opcode::InvokeVirtual ? "Expecting non-static method '"
-                                                                        : "Expected instance not static method '";
+        std::string_view expectation = use == Opcode::InvokeStatic ? "Expected static method '"
+                                       : use == Opcode::InvokeVirtual
+                                           ? "Expecting non-static method '"
+                                           : "Expected instance not static method '";
         return concat(expectation, describeReference(index), '\'');
       });
     return use == Opcode::InvokeSpecial ? selectSpecial(index, *method) : method;
@@ -204,22 +210,25 @@ private:
     Field *field = lookUpField(*referenced, ref.name, ref.descriptor);
     if (!field)
       return fail("java/lang/NoSuchFieldError", [&] {
-        return concat("Class ", referenced->externalName(), " does not have member field '", sourceNameOf(ref.descriptor),
-                      ' ', ref.name, '\'');
+        return concat("Class ", referenced->externalName(), " does not have member field '",
+                      sourceNameOf(ref.descriptor), ' ', ref.name, '\'');
       });
     Class &holder = *field->holder;
     if (!canAccess(*referenced, holder, field->access))
       return fail(illegalAccess, [&] {
-        return concat("class ", from.externalName(), " tried to access ", accessAdjectives(field->access), "field ",
-                      holder.externalName(), '.', ref.name, " (", describeOrigins(from, holder), ')');
+        return concat("class ", from.externalName(), " tried to access ", accessAdjectives(field->access),
+                      "field ", holder.externalName(), '.', ref.name, " (", describeOrigins(from, holder),
+                      ')');
       });
     if (std::optional type = imposeConstraints(ref.descriptor, *from.loader, *holder.loader))
       return fail("java/lang/LinkageError", [&] {
-        return concat("loader constraint violation: when resolving field \"", ref.name, "\" of type ", withDots(*type),
-                      ", the class loader ", describeLoader(*from.loader), " of the current class, ", from.externalName(),
-                      ", and the class loader ", describeLoader(*holder.loader), " for the field's defining ",
-                      describeKind(holder), ", ", holder.externalName(), ", have different Class objects for type ",
-                      withDots(*type), " (", describeOrigin(from, true), "; ", describeOrigin(holder, true), ')');
+        return concat("loader constraint violation: when resolving field \"", ref.name, "\" of type ",
+                      withDots(*type), ", the class loader ", describeLoader(*from.loader),
+                      " of the current class, ", from.externalName(), ", and the class loader ",
+                      describeLoader(*holder.loader), " for the field's defining ", describeKind(holder),
+                      ", ", holder.externalName(), ", have different Class objects for type ",
+                      withDots(*type), " (", describeOrigin(from, true), "; ", describeOrigin(holder, true),
+                      ')');
       });
     return remember(index, field);
   }
@@ -247,16 +256,18 @@ private:
     bool isArrayClone = referenced->isArray() && ref.name == "clone";
     if (!isArrayClone && !canAccess(*referenced, holder, method->access))
       return fail(illegalAccess, [&] {
-        return concat("class ", from.externalName(), " tried to access ", accessAdjectives(method->access), "method '",
-                      method->externalName(), "' (", describeOrigins(from, holder), ')');
+        return concat("class ", from.externalName(), " tried to access ", accessAdjectives(method->access),
+                      "method '", method->externalName(), "' (", describeOrigins(from, holder), ')');
       });
     if (std::optional type = imposeConstraints(method->descriptor, *from.loader, *holder.loader))
       return fail("java/lang/LinkageError", [&] {
-        return concat("loader constraint violation: when resolving ", isInterface ? "interface " : "", "method '",
-                      describeReference(index), "' the class loader ", describeLoader(*from.loader),
-                      " of the current class, ", from.name, ", and the class loader ", describeLoader(*holder.loader),
-                      " for the method's defining class, ", holder.name, ", have different Class objects for the type ",
-                      *type, " used in the signature (", describeOrigin(from, true), "; ", describeOrigin(holder, true), ')');
+        return concat("loader constraint violation: when resolving ", isInterface ? "interface " : "",
+                      "method '", describeReference(index), "' the class loader ",
+                      describeLoader(*from.loader), " of the current class, ", from.name,
+                      ", and the class loader ", describeLoader(*holder.loader),
+                      " for the method's defining class, ", holder.name,
+                      ", have different Class objects for the type ", *type, " used in the signature (",
+                      describeOrigin(from, true), "; ", describeOrigin(holder, true), ')');
       });
     return remember(index, method);
   }
@@ -266,15 +277,15 @@ private:
     Class &referenced = referencedAt(index);
     if (resolved.name == "<init>")
       return resolved.holder == &referenced ? &resolved : fail(noSuchMethod, [&] {
-        return concat(referenced.externalName(), ": method '", describeMethod(nullptr, resolved.name, resolved.descriptor),
-                      "' not found");
+        return concat(referenced.externalName(), ": method '",
+                      describeMethod(nullptr, resolved.name, resolved.descriptor), "' not found");
       });
     bool isOwn = &referenced == &from;
     if (referenced.isInterface() && !isOwn && !from.isTrusted &&
         std::find(from.interfaces.begin(), from.interfaces.end(), &referenced) == from.interfaces.end())
       return fail(incompatibleChange, [&] {
-        return concat("Interface method reference: '", describeReference(index), "', is not in a direct superinterface of ",
-                      from.externalName());
+        return concat("Interface method reference: '", describeReference(index),
+                      "', is not in a direct superinterface of ", from.externalName());
       });
 
     bool isSuperCall = !isOwn && !referenced.isInterface() && from.isSubtypeOf(referenced);
@@ -286,7 +297,8 @@ private:
         checkNoConflictingDefaults(start, resolved);
     }
     if (!selected || selected->isAbstract())
-      return fail("java/lang/AbstractMethodError", [&] { return concat('\'', describeReference(index), '\''); });
+      return fail("java/lang/AbstractMethodError",
+                  [&] { return concat('\'', describeReference(index), '\''); });
     return selected;
   }
 

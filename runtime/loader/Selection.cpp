@@ -14,10 +14,11 @@ constexpr std::string_view abstractMethodError = "java/lang/AbstractMethodError"
 std::string_view modifierOf(const Method &method) { return method.isAbstract() ? "abstract " : ""; }
 
 [[noreturn]] void raiseAbstract(const Class &receiver, const Method &resolved, const Method *selected) {
-  std::string message = concat(
-      "Receiver class ", receiver.externalName(), " does not define or inherit an implementation of the resolved method '",
-      modifierOf(resolved), describeMethod(nullptr, resolved.name, resolved.descriptor), "' of ",
-      describeKind(*resolved.holder), ' ', resolved.holder->externalName(), '.');
+  std::string message =
+      concat("Receiver class ", receiver.externalName(),
+             " does not define or inherit an implementation of the resolved method '", modifierOf(resolved),
+             describeMethod(nullptr, resolved.name, resolved.descriptor), "' of ",
+             describeKind(*resolved.holder), ' ', resolved.holder->externalName(), '.');
   if (selected && selected != &resolved)
     message += concat(" Selected method is '", modifierOf(*selected), selected->externalName(), "'.");
   raise(abstractMethodError, message);
@@ -46,7 +47,8 @@ Method &selectMethod(Class &receiver, Method &resolved) {
   if (!declared)
     checkNoConflictingDefaults(receiver, resolved);
   else if (resolved.holder->isInterface() && !(declared->access & Access::Public))
-    raise("java/lang/IllegalAccessError", '\'', describeMethod(&receiver, resolved.name, resolved.descriptor), '\'');
+    raise("java/lang/IllegalAccessError", '\'', describeMethod(&receiver, resolved.name, resolved.descriptor),
+          '\'');
   raiseAbstract(receiver, resolved, declared);
 }
 

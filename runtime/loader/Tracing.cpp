@@ -9,7 +9,9 @@
 namespace jaot {
 namespace {
 
-bool isTraced(const Class &klass) { return vmOptions().verboseClass && !klass.isArray() && !klass.isPrimitive(); }
+bool isTraced(const Class &klass) {
+  return vmOptions().verboseClass && !klass.isArray() && !klass.isPrimitive();
+}
 
 /// Flushed, so that it keeps its place among what Java prints.
 void printLine(const std::string &line) {
@@ -21,7 +23,8 @@ void printLine(const std::string &line) {
 
 void traceLoading(const Class &klass, std::string_view source) {
   if (isTraced(klass))
-    printLine(concat("[info][class,load] ", klass.externalName(), " source: ", source.empty() ? "memory" : source));
+    printLine(
+        concat("[info][class,load] ", klass.externalName(), " source: ", source.empty() ? "memory" : source));
 }
 
 void traceUnloading(const Class &klass) {

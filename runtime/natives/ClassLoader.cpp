@@ -31,7 +31,8 @@ std::span<const uint8_t> rangeOf(ByteArray *bytes, jint offset, jint length) {
   return {reinterpret_cast<const uint8_t *>(array.data()) + offset, static_cast<size_t>(length)};
 }
 
-Mirror *define(Object *classLoader, String *name, std::span<const uint8_t> bytes, Object *domain, String *source) {
+Mirror *define(Object *classLoader, String *name, std::span<const uint8_t> bytes, Object *domain,
+               String *source) {
   return defineClass(loaderOf(classLoader), {.bytes = bytes,
                                              .expectedName = withSlashes(textOf(name)),
                                              .source = textOf(source),
@@ -39,19 +40,19 @@ Mirror *define(Object *classLoader, String *name, std::span<const uint8_t> bytes
       .mirror();
 }
 
-Mirror *defineFromArray(Object *classLoader, String *name, ByteArray *bytes, jint offset, jint length, Object *domain,
-                        String *source) {
+Mirror *defineFromArray(Object *classLoader, String *name, ByteArray *bytes, jint offset, jint length,
+                        Object *domain, String *source) {
   return define(classLoader, name, rangeOf(bytes, offset, length), domain, source);
 }
 
-Mirror *defineFromBuffer(Object *classLoader, String *name, Object *buffer, jint offset, jint length, Object *domain,
-                         String *source) {
+Mirror *defineFromBuffer(Object *classLoader, String *name, Object *buffer, jint offset, jint length,
+                         Object *domain, String *source) {
   auto *start = reinterpret_cast<const uint8_t *>(bufferAddress.get(nonNull(buffer))) + offset;
   return define(classLoader, name, {start, static_cast<size_t>(length)}, domain, source);
 }
 
-Mirror *defineForLookup(Object *, Mirror *lookupMirror, String *name, ByteArray *bytes, jint offset, jint length,
-                        Object *domain, jboolean initialize, jint flags, Object *classData) {
+Mirror *defineForLookup(Object *, Mirror *lookupMirror, String *name, ByteArray *bytes, jint offset,
+                        jint length, Object *domain, jboolean initialize, jint flags, Object *classData) {
   Class &lookup = classOf(nonNull(lookupMirror));
   Class &klass = defineClass(*lookup.loader, {.bytes = rangeOf(bytes, offset, length),
                                               .expectedName = withSlashes(textOf(name)),
@@ -103,8 +104,9 @@ String *systemPackageLocation(String *name) {
 
 } // namespace
 
-JAOT_NATIVES("java/lang/ClassLoader", native<defineForLookup>("defineClass0"), native<defineFromArray>("defineClass1"),
-             native<defineFromBuffer>("defineClass2"), native<findLoaded>("findLoadedClass0"),
+JAOT_NATIVES("java/lang/ClassLoader", native<defineForLookup>("defineClass0"),
+             native<defineFromArray>("defineClass1"), native<defineFromBuffer>("defineClass2"),
+             native<findLoaded>("findLoadedClass0"),
              native<[](String *name) { return findLoaded(nullptr, name); }>("findBootstrapClass"));
 
 JAOT_NATIVES("jdk/internal/loader/BootLoader", native<systemPackageNames>("getSystemPackageNames"),

@@ -14,7 +14,9 @@ constexpr std::string_view illegalArgument = "java/lang/IllegalArgumentException
 constinit KnownField<String *> moduleName("java/lang/Module", "name");
 constinit KnownField<Object *> moduleLoader("java/lang/Module", "loader");
 
-std::string packageNameFrom(Object *string) { return withSlashes(toModifiedUtf8(*static_cast<String *>(&nonNull(string)))); }
+std::string packageNameFrom(Object *string) {
+  return withSlashes(toModifiedUtf8(*static_cast<String *>(&nonNull(string))));
+}
 
 Module &definedModule(Object *object) {
   Module *module = moduleOf(nonNull(object));
