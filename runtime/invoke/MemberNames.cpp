@@ -3,7 +3,6 @@
 
 #include "runtime/classfile/Descriptors.h"
 #include "runtime/heap/Strings.h"
-#include "runtime/loader/Access.h"
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Mirrors.h"
 #include "runtime/natives/Native.h"
@@ -33,6 +32,7 @@ enum MemberFlag : jint {
 };
 constexpr int behaviorShift = 24;
 constexpr jint behaviorMask = 0xF;
+constexpr jint unconditionalMode = 0x20; // Lookup.UNCONDITIONAL
 
 HandleBehavior behaviorOf(Object &name) {
   return static_cast<HandleBehavior>(flagsField.get(name) >> behaviorShift & behaviorMask);
@@ -96,7 +96,7 @@ struct Query {
   std::string name;
   std::string descriptor;
   HandleBehavior behavior;
-  Class *caller; // Null for the JDK's trusted look-up.
+  Class *caller; // Null for the trusted and the public look-up, which stand for no class.
 };
 
 /// Of the signature-polymorphic methods only the primitives have names: the JDK builds the public ones
@@ -104,9 +104,9 @@ struct Query {
 Method *findMethod(const Query &query) {
   if (query.name == "<init>")
     return query.referenced.findMethod(query.name, query.descriptor);
-  if (Method *any = query.referenced.findMethod(query.name); any && any->isSignaturePolymorphic)
-    return any->access & Access::Public ? nullptr : any;
-  return query.name == "<clinit>" ? nullptr : lookUpMethod(query.referenced, query.name, query.descriptor);
+  Method *method =
+      query.name == "<clinit>" ? nullptr : lookUpMethod(query.referenced, query.name, query.descriptor);
+  return method && method->isSignaturePolymorphic && (method->access & Access::Public) ? nullptr : method;
 }
 
 /// The linkage errors of the instruction that the handle behaves as (JVMS 5.4.3.5).
@@ -121,11 +121,8 @@ void checkMethod(const Query &query, Method *method) {
   if (!method)
     raise("java/lang/NoSuchMethodError", '\'', describeMethod(&referenced, query.name, query.descriptor),
           '\'');
-  if (query.caller && !canAccessMember(*query.caller, referenced, *method->holder, method->access))
-    raise("java/lang/IllegalAccessError", "class ", query.caller->externalName(), " tried to access ",
-          method->isAbstract() ? "abstract " : "", method->access & Access::Protected ? "protected " : "",
-          method->isPrivate() ? "private " : "", "method '", method->externalName(), "' (",
-          describeOrigins(*query.caller, *method->holder), ')');
+  if (query.caller)
+    checkMethodUse(*query.caller, referenced, *method);
   if (method->isStatic() != (query.behavior == InvokeStatic))
     raise(incompatible, method->isStatic() ? "Expecting non-static" : "Expected static", " method '",
           method->externalName(), '\'');
@@ -138,12 +135,12 @@ bool resolveQuery(Object &name, const Query &query, bool isSpeculative) {
   using enum HandleBehavior;
   if (query.behavior <= PutStatic) {
     Field *field = lookUpField(query.referenced, query.name, query.descriptor);
-    if (field && !field->isInjected)
+    if (field)
       fillWithField(name, *field, query.behavior >= PutField);
     else if (!isSpeculative)
       raise("java/lang/NoSuchFieldError", "Class ", query.referenced.externalName(),
             " does not have member field '", sourceNameOf(query.descriptor), ' ', query.name, '\'');
-    return field && !field->isInjected;
+    return field;
   }
   Method *method = findMethod(query);
   if (!method && isSpeculative)
@@ -153,19 +150,19 @@ bool resolveQuery(Object &name, const Query &query, bool isSpeculative) {
   return true;
 }
 
-Object *resolve(Object *name, Mirror *caller, jint /*lookupMode*/, jboolean isSpeculative) {
+Object *resolve(Object *name, Mirror *caller, jint lookupMode, jboolean isSpeculative) {
   if (memberNameTarget.get(nonNull(name)))
     return name;
   Class &named = classOf(nonNull(classField.get(*name)));
   Query query{named.isArray() ? objectClass.get() : named, toModifiedUtf8(nonNull(nameField.get(*name))),
               descriptorOfType(nonNull(typeField.get(*name))), behaviorOf(*name),
-              caller ? &classOf(*caller) : nullptr};
+              caller && lookupMode != unconditionalMode ? &classOf(*caller) : nullptr};
   bool isResolved = false;
   Object *error = catchJava([&] {
     if (named.isPrimitive())
-      raise(query.behavior <= HandleBehavior::PutStatic ? "java/lang/NoSuchFieldError"
-                                                        : "java/lang/NoSuchMethodError",
-            query.name);
+      query.behavior <= HandleBehavior::PutStatic
+          ? raise("java/lang/NoSuchFieldError", "field resolution failed")
+          : raise("java/lang/NoSuchMethodError", "method resolution failed");
     linkClass(query.referenced);
     isResolved = resolveQuery(*name, query, isSpeculative);
   });

@@ -137,6 +137,28 @@ public:
     return use == Opcode::InvokeSpecial ? selectSpecial(index, *method) : method;
   }
 
+  /// Checks access, and imposes loader constraints.
+  Method *usableMethod(Class &referenced, Method &method) const {
+    Class &holder = *method.holder;
+    bool isArrayClone = referenced.isArray() && method.name == "clone";
+    if (!isArrayClone && !canAccess(referenced, holder, method.access))
+      return fail(illegalAccess, [&] {
+        return concat("class ", from.externalName(), " tried to access ", accessAdjectives(method.access),
+                      "method '", method.externalName(), "' (", describeOrigins(from, holder), ')');
+      });
+    if (std::optional type = imposeConstraints(method.descriptor, *from.loader, *holder.loader))
+      return fail("java/lang/LinkageError", [&] {
+        return concat(
+            "loader constraint violation: when resolving ", referenced.isInterface() ? "interface " : "",
+            "method '", describeMethod(&referenced, method.name, method.descriptor), "' the class loader ",
+            describeLoader(*from.loader), " of the current class, ", from.name, ", and the class loader ",
+            describeLoader(*holder.loader), " for the method's defining class, ", holder.name,
+            ", have different Class objects for the type ", *type, " used in the signature (",
+            describeOrigin(from, true), "; ", describeOrigin(holder, true), ')');
+      });
+    return &method;
+  }
+
 private:
   template <class T>
   T *remembered(uint16_t index) const {
@@ -252,24 +274,7 @@ private:
     Method *method = lookUpMethod(*referenced, ref.name, ref.descriptor);
     if (!method)
       return fail(noSuchMethod, [&] { return concat('\'', describeReference(index), '\''); });
-    Class &holder = *method->holder;
-    bool isArrayClone = referenced->isArray() && ref.name == "clone";
-    if (!isArrayClone && !canAccess(*referenced, holder, method->access))
-      return fail(illegalAccess, [&] {
-        return concat("class ", from.externalName(), " tried to access ", accessAdjectives(method->access),
-                      "method '", method->externalName(), "' (", describeOrigins(from, holder), ')');
-      });
-    if (std::optional type = imposeConstraints(method->descriptor, *from.loader, *holder.loader))
-      return fail("java/lang/LinkageError", [&] {
-        return concat("loader constraint violation: when resolving ", isInterface ? "interface " : "",
-                      "method '", describeReference(index), "' the class loader ",
-                      describeLoader(*from.loader), " of the current class, ", from.name,
-                      ", and the class loader ", describeLoader(*holder.loader),
-                      " for the method's defining class, ", holder.name,
-                      ", have different Class objects for the type ", *type, " used in the signature (",
-                      describeOrigin(from, true), "; ", describeOrigin(holder, true), ')');
-      });
-    return remember(index, method);
+    return usableMethod(*referenced, *method) ? remember(index, method) : nullptr;
   }
 
   /// JVMS 6.5, invokespecial.
@@ -317,6 +322,10 @@ Field &resolveField(Method &from, uint16_t index, Opcode use) {
 
 Method &resolveMethod(Class &from, uint16_t index, Opcode use) {
   return *Resolver(from, Mode::Resolve).methodFor(index, use);
+}
+
+void checkMethodUse(Class &from, Class &referenced, Method &method) {
+  Resolver(from, Mode::Resolve).usableMethod(referenced, method);
 }
 
 Class *peekResolvedClass(Class &from, uint16_t index) { return Resolver(from, Mode::Peek).classAt(index); }

@@ -13,6 +13,8 @@ Field &resolveField(Method &from, uint16_t index, Opcode use);
 /// With the checks of the instruction that uses it. For invokespecial, the method that is to run. For a
 /// signature-polymorphic call, the native declaration.
 Method &resolveMethod(Class &from, uint16_t index, Opcode use);
+/// The last steps of resolving a method, for one that was found by name: access and loader constraints.
+void checkMethodUse(Class &from, Class &referenced, Method &method);
 
 // For the compiler's threads, which are not attached to the VM: the same answers, or null wherever the
 // functions above would load a class or throw.

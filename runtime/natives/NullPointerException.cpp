@@ -189,7 +189,7 @@ std::string Explanation::describeOperand(uint32_t bytecodeIndex, uint32_t distan
   std::optional<Instruction> origin = detail > 0 ? originOf(bytecodeIndex, distance) : std::nullopt;
   if (!origin)
     return "";
-  auto orDots = [](const std::string &text) { return text.empty() ? "..." : text; };
+  auto orElse = [](const std::string &text, const char *other) { return text.empty() ? other : text; };
   if (isBetween(origin->opcode, IConstM1, IConst5))
     return concat(distanceFrom(IConst0, origin->opcode));
   if (isBetween(origin->opcode, InvokeVirtual, InvokeInterface))
@@ -202,8 +202,8 @@ std::string Explanation::describeOperand(uint32_t bytecodeIndex, uint32_t distan
   case ALoad: return describeLocal(*origin, !originsAt.at(bytecodeIndex).isWritten(origin->index));
   case IALoad:
   case AALoad:
-    return concat(orDots(describeOperand(origin->offset, 1, detail - 1)), '[',
-                  orDots(describeOperand(origin->offset, 0, detail)), ']');
+    return concat(orElse(describeOperand(origin->offset, 1, detail - 1), "<array>"), '[',
+                  orElse(describeOperand(origin->offset, 0, detail), "..."), ']');
   case GetStatic: {
     MemberRef field = pool.member(origin->index);
     return concat(shortClassName(pool.text(field.owner)), '.', field.name);
