@@ -3,6 +3,7 @@
 // The initializing thread holds a monitor, which no Java code can reach, from start to end. To wait for it is
 // to enter that monitor, and whoever gets in and finds the class half initialized must be that thread itself.
 // This holds for a virtual thread on any carrier.
+#include "runtime/boot/Purity.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/threads/Exceptions.h"
@@ -96,6 +97,7 @@ void recordFailure(Class &klass, Object &thrown) {
 void initializeClassSlowly(Class &klass) {
   Mirror &mirror = *klass.mirror();
   linkClass(klass);
+  checkInitializationIsPure(klass);
   ClassState state = ClassState::Linked;
   if (hasNothingToRun(klass) && klass.state.compare_exchange_strong(state, ClassState::Initialized))
     return;

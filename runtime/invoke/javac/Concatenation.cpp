@@ -5,6 +5,7 @@
 #include "runtime/loader/Loader.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/support/Concat.h"
+#include "runtime/threads/Mutex.h"
 
 #include <algorithm>
 #include <mutex>
