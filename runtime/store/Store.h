@@ -10,6 +10,9 @@
 
 namespace jaot {
 
+/// Build time: reads from these bytes from now on. An executable has its store at layout::store.
+void useStore(const uint8_t *store);
+
 /// A class of a JDK module, whichever loader has that module. The name is in internal form.
 std::optional<std::vector<uint8_t>> findJdkClass(std::string_view name);
 /// The JDK module that has this package ("java/util"), even one left out of the executable; empty if none
@@ -31,6 +34,7 @@ std::span<const uint8_t> jdkImage();
 // them, and so is each jar of the class path.
 constexpr std::string_view embeddedRoot = "/$jaot";
 constexpr std::string_view embeddedJavaHome = "/$jaot/jdk";
+constexpr std::string_view embeddedJdkImage = "/$jaot/jdk/lib/modules";
 
 struct EmbeddedFile {
   bool isDirectory;
@@ -40,6 +44,8 @@ struct EmbeddedFile {
 /// Each takes a normalized absolute path.
 std::optional<EmbeddedFile> statEmbeddedFile(std::string_view path);
 std::optional<std::vector<uint8_t>> readEmbeddedFile(std::string_view path);
+/// The file in place, if it is not compressed. Jars never are.
+std::optional<std::span<const uint8_t>> viewEmbeddedFile(std::string_view path);
 std::vector<std::string_view> listEmbeddedDirectory(std::string_view path);
 
 } // namespace jaot

@@ -1,0 +1,98 @@
+#include "compiler/support/Files.h"
+
+#include "compiler/support/Diagnostics.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace fs = llvm::sys::fs;
+
+namespace jaot {
+namespace {
+
+std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents) {
+  stream << contents;
+  stream.flush();
+  std::error_code error = stream.error();
+  stream.clear_error();
+  return error;
+}
+
+std::error_code writeInPlace(const std::string &path, std::string_view contents) {
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error);
+  return error ? error : writeAll(stream, contents);
+}
+
+std::error_code writeAndRename(const std::string &path, std::string_view contents, FileMode mode) {
+  unsigned permissions = fs::all_read | fs::all_write | (mode == FileMode::Executable ? fs::all_exe : fs::no_perms);
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".tmp%%%%%%", permissions);
+  if (!temporary)
+    return llvm::errorToErrorCode(temporary.takeError());
+  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
+  if (std::error_code error = writeAll(stream, contents)) {
+    llvm::consumeError(temporary->discard());
+    return error;
+  }
+  return llvm::errorToErrorCode(temporary->keep(path));
+}
+
+struct FolderWalk {
+  const std::string &root;
+  FunctionRef<bool(const std::string &, FolderItem)> visit;
+  std::vector<fs::UniqueID> ancestors; // A link may lead back to one of them.
+
+  void enter(const std::string &prefix, fs::UniqueID folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (fs::directory_iterator item(concat(root, '/', prefix), error), end; !error && item != end;
+         item.increment(error))
+      names.emplace_back(llvm::sys::path::filename(item->path()));
+    if (error)
+      warn("cannot list ", root, '/', prefix, ": ", error.message());
+    llvm::sort(names);
+
+    ancestors.push_back(folder);
+    for (const std::string &name : names) {
+      std::string path = prefix + name;
+      fs::file_status status;
+      if (fs::status(concat(root, '/', path), status))
+        continue;
+      if (fs::is_regular_file(status))
+        visit(path, FolderItem::File);
+      else if (fs::is_directory(status) && !llvm::is_contained(ancestors, status.getUniqueID()) &&
+               visit(path, FolderItem::Folder))
+        enter(path + '/', status.getUniqueID());
+    }
+    ancestors.pop_back();
+  }
+};
+
+} // namespace
+
+std::span<const uint8_t> mapFile(const std::string &path) {
+  static auto &kept = *new std::vector<std::unique_ptr<llvm::MemoryBuffer>>;
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    fail("cannot read ", path, ": ", buffer.getError().message());
+  return asBytes(kept.emplace_back(std::move(*buffer))->getBuffer());
+}
+
+void writeFile(const std::string &path, std::string_view contents, FileMode mode) {
+  fs::file_status status;
+  bool isDevice = path == "-" || (!fs::status(path, status) && !fs::is_regular_file(status));
+  if (std::error_code error = isDevice ? writeInPlace(path, contents) : writeAndRename(path, contents, mode))
+    fail("cannot write ", path, ": ", error.message());
+}
+
+void walkFolder(const std::string &folder, FunctionRef<bool(const std::string &, FolderItem)> visit) {
+  fs::UniqueID id;
+  if (std::error_code error = fs::getUniqueID(folder, id))
+    fail("cannot read ", folder, ": ", error.message());
+  FolderWalk{folder, visit}.enter("", id);
+}
+
+} // namespace jaot

@@ -1,0 +1,25 @@
+// Reading and writing whole files. A failure names the file.
+#pragma once
+
+#include "compiler/support/Bytes.h"
+#include "runtime/support/FunctionRef.h"
+
+#include <string>
+
+namespace jaot {
+
+/// The bytes stay for the life of the process.
+std::span<const uint8_t> mapFile(const std::string &path);
+
+enum class FileMode : uint8_t { Data, Executable };
+
+/// Replaces the file all at once, so that a failure or a signal leaves the old one. "-" is standard output.
+void writeFile(const std::string &path, std::string_view contents, FileMode mode = FileMode::Data);
+
+enum class FolderItem : uint8_t { File, Folder };
+
+/// Visits what lies below a folder, in name order and through links, with paths relative to it. The visitor
+/// returns whether to enter a folder.
+void walkFolder(const std::string &folder, FunctionRef<bool(const std::string &path, FolderItem)> visit);
+
+} // namespace jaot

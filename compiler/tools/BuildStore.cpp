@@ -1,0 +1,134 @@
+// jaot-store: makes the JDK pack's store, in two steps so that a changed patch does not compress the JDK again.
+//
+//   jaot-store compress JDK LEVEL OUTPUT
+//   jaot-store patch STORE FOLDER OUTPUT     FOLDER holds <module>/<internal name>.class
+#include "compiler/store/Compressor.h"
+#include "compiler/store/JimageWriter.h"
+#include "compiler/store/StoreWriter.h"
+#include "compiler/support/Diagnostics.h"
+#include "compiler/support/Files.h"
+#include "runtime/store/Store.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Parallel.h>
+
+#include <set>
+
+using namespace jaot;
+
+namespace {
+
+/// What the class library reads by path, beside all of conf/.
+constexpr std::string_view javaHomeFiles[] = {
+    "release",
+    "lib/ct.sym",
+    "lib/jrt-fs.jar",
+    "lib/psfont.properties.ja",
+    "lib/psfontj2d.properties",
+    "lib/security/blocked.certs",
+    "lib/security/cacerts",
+    "lib/security/public_suffix_list.dat",
+    "lib/tzdb.dat",
+};
+
+void addJavaHome(StoreWriter &writer, const std::string &jdk, const Compressor &compressor) {
+  auto add = [&](std::string_view path) {
+    writer.addFile(concat(embeddedJavaHome, '/', path), writer.store(mapFile(concat(jdk, '/', path)), compressor));
+  };
+  for (std::string_view path : javaHomeFiles)
+    if (llvm::sys::fs::exists(concat(jdk, '/', path)))
+      add(path);
+  walkFolder(jdk + "/conf", [&](const std::string &path, FolderItem item) {
+    if (item == FolderItem::File && !path.ends_with(".template"))
+      add("conf/" + path);
+    return true;
+  });
+}
+
+/// Compresses the resources that are not so yet, and writes the store.
+void finish(StoreWriter &writer, std::vector<JimageResource> resources, const Compressor &compressor,
+            const std::string &output) {
+  std::vector<std::string> packed(resources.size());
+  llvm::parallelFor(0, resources.size(), [&](size_t index) {
+    JimageResource &resource = resources[index];
+    if (resource.isCompressed)
+      return;
+    packed[index] = compressor.compress(resource.content);
+    resource.isCompressed = !packed[index].empty();
+    if (resource.isCompressed)
+      resource.content = asBytes(packed[index]);
+  });
+  for (const JimageResource &resource : resources)
+    writer.addJdkPackageOf(resource);
+  writer.setJdkResources(std::move(resources));
+  writeFile(output, std::move(writer).finish());
+}
+
+void compressJdk(const std::string &jdk, int level, const std::string &output) {
+  std::string imagePath = jdk + "/lib/modules";
+  std::span<const uint8_t> image = mapFile(imagePath);
+  if (!Jimage::recognizes(image))
+    fail(imagePath, " is not a JDK's run-time image");
+  std::vector<JimageResource> resources;
+  Jimage(image.data()).forEachResource([&](JimageResource &resource) {
+    if (resource.isCompressed)
+      fail(imagePath, " was compressed by jlink", note, "set JAOT_JDK to a full JDK 25");
+    resources.push_back(std::move(resource));
+  });
+  sortByName(resources);
+
+  // Every executable carries java.base, so the dictionary leans towards it.
+  std::vector<std::span<const uint8_t>> samples;
+  for (auto [index, resource] : llvm::enumerate(resources))
+    if (index % (resource.module == "java.base" ? 2 : 12) == 0)
+      samples.push_back(resource.content);
+  std::string dictionary = trainDictionary(samples);
+
+  Compressor compressor(asBytes(dictionary), level);
+  StoreWriter writer(asBytes(dictionary));
+  addJavaHome(writer, jdk, compressor);
+  finish(writer, std::move(resources), compressor, output);
+}
+
+void patchStore(const std::string &input, const std::string &folder, const std::string &output) {
+  constexpr int level = 9;
+  StoreView original(mapFile(input).data());
+
+  std::set<std::string> patched;
+  walkFolder(folder, [&](const std::string &path, FolderItem item) {
+    if (item == FolderItem::File && path.ends_with(".class"))
+      patched.insert(path);
+    return true;
+  });
+  std::vector<JimageResource> resources;
+  for (llvm::StringRef name : patched) {
+    auto [module, path] = name.split('/');
+    std::span<const uint8_t> content = mapFile(concat(folder, '/', name));
+    resources.push_back({module, path.str(), content, static_cast<uint32_t>(content.size()), false});
+  }
+  Jimage(original.bytes(original.header().jdkImage).data()).forEachResource([&](JimageResource &resource) {
+    if (!patched.contains(concat(resource.module, '/', resource.path)))
+      resources.push_back(std::move(resource));
+  });
+
+  std::span<const uint8_t> dictionary = original.bytes(original.header().dictionary);
+  StoreWriter writer(dictionary);
+  writer.inherit(original, [](std::string_view) { return true; });
+  finish(writer, std::move(resources), Compressor(dictionary, level), output);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  return runTool([&] {
+    std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 4 && words[0] == "compress")
+      compressJdk(words[1], std::stoi(words[2]), words[3]);
+    else if (words.size() == 4 && words[0] == "patch")
+      patchStore(words[1], words[2], words[3]);
+    else
+      failUsage("usage: jaot-store compress JDK LEVEL OUTPUT | patch STORE FOLDER OUTPUT");
+  });
+}

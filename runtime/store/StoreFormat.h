@@ -1,0 +1,62 @@
+// The layout of a store: a header, three tables sorted by name, and the bytes that they point at. It is used in
+// place, so opening one costs nothing. The JDK pack's store and an executable's have the same form.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace jaot {
+
+/// From the start of the store.
+struct StoreRange {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+enum class Packing : uint16_t {
+  None,
+  Deflate, // A jar's entry, read where it lies in the embedded jar.
+  Zstd,    // One frame, against the store's dictionary.
+};
+
+struct StoreEntry {
+  StoreRange name;
+  StoreRange data;
+  uint32_t size; // Unpacked.
+  Packing packing;
+  uint16_t origin; // Of a program's class: its place on the class path.
+};
+
+struct StoreHeader {
+  StoreRange dictionary;
+  StoreRange jdkImage;       // A jimage whose compressed entries are bare zstd frames.
+  StoreRange files;          // By absolute path. An empty folder is a name that ends in a slash.
+  StoreRange programClasses; // By internal name.
+  StoreRange jdkPackages;    // By internal name; the data is the module's name.
+};
+
+class StoreView {
+public:
+  explicit StoreView(const uint8_t *start) : start(start) {}
+
+  const StoreHeader &header() const { return *reinterpret_cast<const StoreHeader *>(start); }
+  std::span<const uint8_t> bytes(StoreRange range) const { return {start + range.offset, range.size}; }
+  std::string_view text(StoreRange range) const {
+    return {reinterpret_cast<const char *>(start + range.offset), range.size};
+  }
+  std::span<const StoreEntry> table(StoreRange range) const {
+    return {reinterpret_cast<const StoreEntry *>(start + range.offset), range.size / sizeof(StoreEntry)};
+  }
+
+private:
+  const uint8_t *start;
+};
+
+/// The store that Store.h reads.
+StoreView currentStore();
+
+/// False unless the bytes unpack to exactly the size of the target.
+[[nodiscard]] bool unpack(Packing packing, std::span<const uint8_t> packed, std::span<uint8_t> target);
+
+} // namespace jaot
