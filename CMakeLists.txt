@@ -12,3 +12,5 @@ include(FindJdk25)
 
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+include(JdkPatches)
+include(JdkPack)

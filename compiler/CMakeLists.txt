@@ -1,1 +1,44 @@
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_library(LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+find_library(LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+set(JAOT_LLVM_TOOLS ${LLVM_TOOLS_BINARY_DIR} PARENT_SCOPE)
 
+# The store is built without the VM, so that a change to the VM does not compress the JDK again.
+file(GLOB storeSources CONFIGURE_DEPENDS store/*.cpp support/*.cpp)
+add_library(jaotstore STATIC ${storeSources})
+target_link_libraries(jaotstore PUBLIC LLVM libzstd.a)
+target_include_directories(jaotstore SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+# LLVM has shared copies of these of its own.
+target_link_options(jaotstore INTERFACE LINKER:--exclude-libs=libzstd.a:libz.a)
+
+add_executable(jaot-store tools/BuildStore.cpp ${PROJECT_SOURCE_DIR}/runtime/store/Jimage.cpp)
+target_link_libraries(jaot-store PRIVATE jaotstore)
+
+set(optionTable ${CMAKE_CURRENT_BINARY_DIR}/generated/Options.inc)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(
+  OUTPUT ${optionTable}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
+          ${CMAKE_CURRENT_SOURCE_DIR}/driver/Options.td -o ${optionTable}
+  DEPENDS driver/Options.td
+  VERBATIM)
+set_source_files_properties(driver/CommandLine.cpp PROPERTIES OBJECT_DEPENDS ${optionTable}
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated
+                            COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/compiler/(store|support|tools)/[^/]*$")
+if(NOT sources MATCHES /backend/)
+  list(APPEND sources tools/NoBackend.cpp)
+endif()
+add_library(jaotcompiler STATIC ${sources})
+# Nothing refers to the tables of natives, so they come in only with the whole runtime.
+target_link_libraries(jaotcompiler PUBLIC jaotstore "$<LINK_LIBRARY:WHOLE_ARCHIVE,jaotrt>"
+                                   PRIVATE ${LLD_ELF} ${LLD_COMMON} libz.a libzstd.a)
+
+add_executable(jaot tools/Jaot.cpp)
+add_executable(jaot-pack tools/BuildPack.cpp)
+target_link_libraries(jaot PRIVATE jaotcompiler)
+target_link_libraries(jaot-pack PRIVATE jaotcompiler)
+set_source_files_properties(inputs/SourceFiles.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_JDK="${JAOT_JDK}")

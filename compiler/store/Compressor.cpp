@@ -20,8 +20,9 @@ std::string trainDictionary(const std::vector<std::span<const uint8_t>> &samples
     joined += asText(sample.first(sizes.emplace_back(std::min(sample.size(), longestSample))));
 
   std::string dictionary(dictionarySize, '\0');
-  size_t size = ZDICT_trainFromBuffer_fastCover(dictionary.data(), dictionary.size(), joined.data(), sizes.data(),
-                                                sizes.size(), {.k = 400, .d = 8, .f = 22, .accel = 2});
+  size_t size =
+      ZDICT_trainFromBuffer_fastCover(dictionary.data(), dictionary.size(), joined.data(), sizes.data(),
+                                      sizes.size(), {.k = 400, .d = 8, .f = 22, .accel = 2});
   if (ZDICT_isError(size))
     fail("cannot train a compression dictionary: ", ZDICT_getErrorName(size));
   dictionary.resize(size);

@@ -4,6 +4,7 @@
 #include "runtime/support/Concat.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <array>
@@ -68,7 +69,8 @@ uint32_t JimageWriter::stringOffset(std::string_view text) {
   return entry->second;
 }
 
-uint32_t JimageWriter::addLocation(std::string name, Attributes attributes, std::span<const uint8_t> content) {
+uint32_t JimageWriter::addLocation(std::string name, Attributes attributes,
+                                   std::span<const uint8_t> content) {
   auto offset = static_cast<uint32_t>(locations.size());
   attributes[Offset] = contentsSize;
   for (auto [kind, value] : llvm::enumerate(attributes)) {
@@ -121,7 +123,8 @@ void JimageWriter::addFolders() {
   // For each module with a folder of that name: whether it is empty there, and the module's name.
   std::map<std::string, std::vector<uint32_t>> packages;
 
-  // A folder sorts after its parent, so going backwards each is complete when its turn comes. The root is last.
+  // A folder sorts after its parent, so going backwards each is complete when its turn comes. The root is
+  // last.
   while (!folders.empty()) {
     auto node = folders.extract(std::prev(folders.end()));
     const std::string &path = node.key();
@@ -150,7 +153,10 @@ std::string JimageWriter::finish() const {
   std::vector<std::vector<const Location *>> buckets(length);
   for (const Location &location : named)
     buckets[jimageHash(location.name) % length].push_back(&location);
-  llvm::stable_sort(buckets, [](const auto &left, const auto &right) { return left.size() > right.size(); });
+  std::erase_if(buckets, [](const auto &bucket) { return bucket.empty(); });
+  llvm::sort(buckets, [](const auto &left, const auto &right) {
+    return std::pair(left.size(), left[0]) > std::pair(right.size(), right[0]);
+  });
 
   // Crowded buckets search for a seed that scatters them over free slots; single names take what is left.
   std::vector<int32_t> redirects(length);
@@ -169,8 +175,6 @@ std::string JimageWriter::finish() const {
   };
   int32_t freeSlot = 0;
   for (const auto &bucket : buckets) {
-    if (bucket.empty())
-      break;
     int32_t &redirect = redirects[jimageHash(bucket[0]->name) % length];
     if (bucket.size() > 1) {
       for (redirect = 1; !scatter(bucket, redirect);)

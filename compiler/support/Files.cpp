@@ -13,14 +13,6 @@ namespace fs = llvm::sys::fs;
 namespace jaot {
 namespace {
 
-std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents) {
-  stream << contents;
-  stream.flush();
-  std::error_code error = stream.error();
-  stream.clear_error();
-  return error;
-}
-
 std::error_code writeInPlace(const std::string &path, std::string_view contents) {
   std::error_code error;
   llvm::raw_fd_ostream stream(path, error);
@@ -28,7 +20,8 @@ std::error_code writeInPlace(const std::string &path, std::string_view contents)
 }
 
 std::error_code writeAndRename(const std::string &path, std::string_view contents, FileMode mode) {
-  unsigned permissions = fs::all_read | fs::all_write | (mode == FileMode::Executable ? fs::all_exe : fs::no_perms);
+  unsigned permissions =
+      fs::all_read | fs::all_write | (mode == FileMode::Executable ? fs::all_exe : fs::no_perms);
   llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".tmp%%%%%%", permissions);
   if (!temporary)
     return llvm::errorToErrorCode(temporary.takeError());
@@ -79,6 +72,14 @@ std::span<const uint8_t> mapFile(const std::string &path) {
   if (!buffer)
     fail("cannot read ", path, ": ", buffer.getError().message());
   return asBytes(kept.emplace_back(std::move(*buffer))->getBuffer());
+}
+
+std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents) {
+  stream << contents;
+  stream.flush();
+  std::error_code error = stream.error();
+  stream.clear_error();
+  return error;
 }
 
 void writeFile(const std::string &path, std::string_view contents, FileMode mode) {

@@ -5,11 +5,19 @@
 #include "runtime/support/FunctionRef.h"
 
 #include <string>
+#include <system_error>
+
+namespace llvm {
+class raw_fd_ostream;
+} // namespace llvm
 
 namespace jaot {
 
 /// The bytes stay for the life of the process.
 std::span<const uint8_t> mapFile(const std::string &path);
+
+/// Takes the error from the stream, whose destructor would end the process over it.
+std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents);
 
 enum class FileMode : uint8_t { Data, Executable };
 

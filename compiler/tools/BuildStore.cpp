@@ -1,4 +1,5 @@
-// jaot-store: makes the JDK pack's store, in two steps so that a changed patch does not compress the JDK again.
+// jaot-store: makes the JDK pack's store, in two steps so that a changed patch does not compress the JDK
+// again.
 //
 //   jaot-store compress JDK LEVEL OUTPUT
 //   jaot-store patch STORE FOLDER OUTPUT     FOLDER holds <module>/<internal name>.class
@@ -35,7 +36,8 @@ constexpr std::string_view javaHomeFiles[] = {
 
 void addJavaHome(StoreWriter &writer, const std::string &jdk, const Compressor &compressor) {
   auto add = [&](std::string_view path) {
-    writer.addFile(concat(embeddedJavaHome, '/', path), writer.store(mapFile(concat(jdk, '/', path)), compressor));
+    writer.addFile(concat(embeddedJavaHome, '/', path),
+                   writer.store(mapFile(concat(jdk, '/', path)), compressor));
   };
   for (std::string_view path : javaHomeFiles)
     if (llvm::sys::fs::exists(concat(jdk, '/', path)))

@@ -1,5 +1,5 @@
-// Reads the format of a JDK's lib/modules. The store keeps the JDK's classes in it too, so that module readers,
-// jrt: URLs and the jrt file system work unchanged.
+// Reads the format of a JDK's lib/modules. The store keeps the JDK's classes in it too, so that module
+// readers, jrt: URLs and the jrt file system work unchanged.
 //
 // After the header come a perfect hash (redirects, then the offset of each slot's location), the locations,
 // their strings, and the contents.

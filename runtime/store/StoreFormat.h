@@ -1,5 +1,5 @@
-// The layout of a store: a header, three tables sorted by name, and the bytes that they point at. It is used in
-// place, so opening one costs nothing. The JDK pack's store and an executable's have the same form.
+// The layout of a store: a header, three tables sorted by name, and the bytes that they point at. It is used
+// in place, so opening one costs nothing. The JDK pack's store and an executable's have the same form.
 #pragma once
 
 #include <cstdint>

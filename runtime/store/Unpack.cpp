@@ -42,8 +42,8 @@ bool decompressInto(std::span<const uint8_t> packed, std::span<uint8_t> target) 
     context = ZSTD_createDCtx();
   if (!context)
     return false;
-  size_t size = ZSTD_decompress_usingDDict(context, target.data(), target.size(), packed.data(), packed.size(),
-                                           dictionary());
+  size_t size = ZSTD_decompress_usingDDict(context, target.data(), target.size(), packed.data(),
+                                           packed.size(), dictionary());
   ZSTD_freeDCtx(spareContext.exchange(context));
   return size == target.size();
 }

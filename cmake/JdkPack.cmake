@@ -1,0 +1,51 @@
+# The JDK pack: all that jaot needs besides itself to make an executable. compiler/driver/Pack.h names its files.
+set(JAOT_PACK optimized CACHE STRING "The JDK's code in the pack: none (all interpreted), quick or optimized")
+set_property(CACHE JAOT_PACK PROPERTY STRINGS none quick optimized)
+set(JAOT_PACK_DIR ${PROJECT_BINARY_DIR}/lib/jaot)
+
+block()
+  if(JAOT_PACK STREQUAL optimized)
+    set(compression 19)
+  else()
+    set(compression 3)
+  endif()
+
+  set(unpatched ${PROJECT_BINARY_DIR}/unpatched.store)
+  add_custom_command(
+    OUTPUT ${unpatched}
+    COMMAND jaot-store compress ${JAOT_JDK} ${compression} ${unpatched}
+    DEPENDS jaot-store ${JAOT_JDK}/lib/modules
+    COMMENT "Compressing the JDK's classes"
+    VERBATIM)
+  add_custom_command(
+    OUTPUT ${JAOT_PACK_DIR}/jdk.store
+    COMMAND jaot-store patch ${unpatched} ${JAOT_PATCH_DIR} ${JAOT_PACK_DIR}/jdk.store
+    DEPENDS ${unpatched} ${JAOT_PATCH_STAMP}
+    COMMENT "Storing the patched classes"
+    VERBATIM)
+  add_custom_command(
+    OUTPUT ${JAOT_PACK_DIR}/base.snapshot ${JAOT_PACK_DIR}/jdk.a
+    COMMAND jaot-pack ${JAOT_PACK} ${JAOT_PACK_DIR}
+    DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store
+    COMMENT "Booting the JDK and compiling it (JAOT_PACK=${JAOT_PACK})"
+    USES_TERMINAL VERBATIM)
+
+  # The system's start files and libraries, so that compiling needs no C toolchain.
+  foreach(name crt1.o crti.o crtn.o crtbegin.o crtbeginT.o crtend.o libstdc++.a libgcc.a libgcc_eh.a libz.a
+               libzstd.a libffi_pic.a libc.so.6 libm.so.6 ld-linux-x86-64.so.2 libc_nonshared.a libc.a libm.a)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name} OUTPUT_VARIABLE path
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(NOT EXISTS ${path})
+      message(FATAL_ERROR "${name} was not found; `./dev build` installs what is needed.")
+    endif()
+    if(name STREQUAL libm.a) # A linker script, which names the versioned archive.
+      file(STRINGS ${path} script REGEX "^GROUP")
+      string(REGEX MATCH "/[^ ]*libm-[^ ]*" path "${script}")
+    endif()
+    configure_file(${path} ${JAOT_PACK_DIR}/system/${name} COPYONLY)
+  endforeach()
+
+  set_target_properties(jaotrt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${JAOT_PACK_DIR})
+  add_custom_target(pack ALL DEPENDS ${JAOT_PACK_DIR}/base.snapshot)
+  add_dependencies(pack jaot)
+endblock()

@@ -1,0 +1,232 @@
+#include "compiler/driver/Application.h"
+
+#include "compiler/driver/JdkModules.h"
+#include "compiler/inputs/ClassNames.h"
+#include "compiler/inputs/SourceFiles.h"
+#include "compiler/support/Diagnostics.h"
+#include "compiler/support/Files.h"
+#include "compiler/support/Suggest.h"
+#include "runtime/loader/Messages.h"
+#include "runtime/store/Store.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace jaot {
+namespace {
+
+enum class InputKind : uint8_t { ClassFile, Source, Jar, ClassName };
+
+InputKind kindOf(llvm::StringRef input) {
+  if (input.ends_with(classSuffix))
+    return InputKind::ClassFile;
+  if (input.ends_with(".java"))
+    return InputKind::Source;
+  if (input.ends_with_insensitive(".jar") || input.ends_with(".war"))
+    return InputKind::Jar;
+  return InputKind::ClassName;
+}
+
+const MethodInfo *findMainMethod(const ClassFile &file) {
+  auto found = llvm::find_if(file.methods, [](const MethodInfo &method) {
+    return method.name == "main" &&
+           (method.descriptor == "()V" || method.descriptor == "([Ljava/lang/String;)V");
+  });
+  return found == file.methods.end() ? nullptr : &*found;
+}
+
+std::unique_ptr<ClassFile> readClassFile(const std::string &file) {
+  std::span<const uint8_t> bytes = mapFile(file);
+  try {
+    return parseClassFile({bytes.begin(), bytes.end()});
+  } catch (const ClassFormatFailure &failure) {
+    fail(file, ": ", failure.message, note,
+         failure.isUnsupportedVersion ? "compile it with javac --release 25 or older" : "compile it again");
+  }
+}
+
+/// The folder from which a loader would find this class in this file.
+std::string rootOf(const std::string &file, std::string_view className) {
+  std::string expected = concat('/', className, classSuffix);
+  llvm::SmallString<128> absolute(file);
+  fs::make_absolute(absolute);
+  path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  for (const std::string &candidate : {"./" + file, std::string(absolute)}) {
+    llvm::StringRef root = file.starts_with('/') ? absolute.str() : candidate;
+    if (root.consume_back(expected))
+      return root.empty() ? "/" : path::remove_leading_dotslash(root).str();
+  }
+  fail(file, " holds the class ", withDots(className), note, "its path must end in ", expected.substr(1));
+}
+
+class ApplicationOpener {
+public:
+  ApplicationOpener(const Invocation &invocation, const JdkModules &jdk) : invocation(invocation), jdk(jdk) {
+    application.description = invocation.program;
+  }
+
+  Application open() &&;
+
+private:
+  void openClassFiles();
+  void openSources();
+  void openMainJar(const std::string &jar);
+  void openClassName(const std::string &name);
+  void openModule();
+  void checkMainClass() const;
+
+  const std::vector<std::string> &inputsOf(InputKind kind) { return inputs[kind]; }
+
+  const Invocation &invocation;
+  const JdkModules &jdk;
+  std::map<InputKind, std::vector<std::string>> inputs;
+  Application application;
+};
+
+/// Of several files, as `*.class` gives, the main class is the first with a main method.
+void ApplicationOpener::openClassFiles() {
+  std::vector<std::string> roots;
+  bool hasMain = false;
+  for (const std::string &name : inputsOf(InputKind::ClassFile)) {
+    std::unique_ptr<ClassFile> file = readClassFile(name);
+    if (std::string root = rootOf(name, file->name()); !llvm::is_contained(roots, root))
+      roots.push_back(root);
+    if (application.mainClass.empty() || (!hasMain && findMainMethod(*file))) {
+      application.mainClass = file->name();
+      hasMain = findMainMethod(*file);
+    }
+  }
+  for (const std::string &root : roots)
+    if (!llvm::is_contained(llvm::split(invocation.classPath.value_or(":"), ':'), root))
+      application.classPath.add(openImpliedFolder(root, application.mainClass));
+}
+
+/// The main class is the first top-level class of the first file that has a main method.
+void ApplicationOpener::openSources() {
+  const std::vector<std::string> &sources = inputsOf(InputKind::Source);
+  std::vector<std::string> libraries = inputsOf(InputKind::Jar);
+  if (invocation.classPath)
+    libraries.push_back(*invocation.classPath);
+  Container compiled = compileSources(sources, llvm::join(libraries, ":"));
+
+  int firstLine = INT_MAX;
+  for (const Member &member : compiled.members) {
+    auto file = member.path.ends_with(classSuffix) ? tryParseClass(compiled.read(member)) : nullptr;
+    if (!file || file->sourceFile() != std::string_view(path::filename(sources.front())) ||
+        file->attribute("NestHost").data())
+      continue;
+    const MethodInfo *main = findMainMethod(*file);
+    int line = main ? main->code.lineAt(file->pool, 0) : INT_MAX - 1;
+    if (line < firstLine) {
+      firstLine = line;
+      application.mainClass = file->name();
+    }
+  }
+  if (application.mainClass.empty())
+    fail(sources.front(), " declares no class");
+  application.classPath.add(std::move(compiled));
+}
+
+void ApplicationOpener::openMainJar(const std::string &jar) {
+  application.classPath.addPath(jar);
+  const Manifest &manifest = application.classPath.containers().front().manifest;
+  application.mainClass = withSlashes(manifest.value("Main-Class"));
+  if (application.mainClass.empty())
+    fail(jar, " has no Main-Class in its manifest", note, "name the class: jaot -cp ", jar, " a.b.Main");
+
+  // Like `java`, pass over an entry that is malformed or names what the JDK does not have.
+  auto grant = [&](std::string_view attribute, std::vector<std::string> &grants) {
+    for (const std::string &word : manifest.words(attribute))
+      if (auto [module, package] = llvm::StringRef(word).split('/');
+          !module.empty() && jdkModuleOfPackage(withSlashes(package)) == std::string_view(module))
+        grants.push_back(word + "=ALL-UNNAMED");
+  };
+  grant("Add-Opens", application.description.addOpens);
+  grant("Add-Exports", application.description.addExports);
+  if (manifest.value("Enable-Native-Access") == "ALL-UNNAMED")
+    application.description.enableNativeAccess.emplace_back("ALL-UNNAMED");
+}
+
+void ApplicationOpener::openClassName(const std::string &name) {
+  application.mainClass = withSlashes(name);
+  if (invocation.classPath || !inputsOf(InputKind::Jar).empty() ||
+      !jdkModuleOfClass(application.mainClass).empty())
+    return;
+  if (std::optional<std::string> list = llvm::sys::Process::GetEnv("CLASSPATH"))
+    application.classPath.addList(*list);
+  else
+    application.classPath.add(openImpliedFolder(".", application.mainClass));
+}
+
+void ApplicationOpener::openModule() {
+  auto [name, mainClass] = llvm::StringRef(invocation.module).split('/');
+  Names required;
+  jdk.addWithRequired(required, name);
+  application.mainModule = name;
+  application.mainClass = mainClass.empty() ? jdk.all().find(name)->second.mainClass : withSlashes(mainClass);
+  if (application.mainClass.empty())
+    fail("module ", name, " has no main class", note, "name one: -m ", name, "/a.b.Main");
+}
+
+void ApplicationOpener::checkMainClass() const {
+  const std::string &name = application.mainClass;
+  if (application.classPath.classes().contains(name) || findJdkClass(name))
+    return;
+  Suggestion suggestion(withDots(name));
+  for (const auto &[candidate, location] : application.classPath.classes())
+    suggestion.consider(withDots(candidate));
+  for (const std::string &candidate : classesOfJdkModule(application.mainModule))
+    suggestion.consider(withDots(candidate));
+  std::string advice = suggestion.text();
+  fail("main class ", withDots(name), " not found",
+       advice.empty() ? concat(note, "add the jar or folder that has it to --class-path") : advice);
+}
+
+Application ApplicationOpener::open() && {
+  for (const std::string &input : invocation.inputs)
+    inputs[kindOf(input)].push_back(input);
+  const std::vector<std::string> &names = inputsOf(InputKind::ClassName);
+  bool hasClassFiles = !inputsOf(InputKind::ClassFile).empty();
+  bool hasSources = !inputsOf(InputKind::Source).empty();
+  if (names.size() + hasClassFiles + hasSources + !invocation.jar.empty() + !invocation.module.empty() > 1)
+    failUsage("more than one program is named", names.empty() ? "" : ", the last being " + names.back(), note,
+              "a program's arguments go to the executable, not to jaot");
+  if (!invocation.modulePath.empty())
+    failUsage("--module-path is not supported by this version of jaot");
+
+  if (hasClassFiles)
+    openClassFiles();
+  else if (hasSources)
+    openSources();
+  else if (!invocation.module.empty())
+    openModule();
+  else if (!names.empty())
+    openClassName(names.front());
+  else if (!invocation.jar.empty())
+    openMainJar(invocation.jar);
+  else if (!inputsOf(InputKind::Jar).empty())
+    openMainJar(inputsOf(InputKind::Jar).front());
+  else
+    failUsage("no input", note, "try `jaot Main.class -o main`, or `jaot --help`");
+
+  for (const std::string &jar : inputsOf(InputKind::Jar))
+    application.classPath.addPath(jar);
+  if (invocation.classPath)
+    application.classPath.addList(*invocation.classPath);
+  checkMainClass();
+  return std::move(application);
+}
+
+} // namespace
+
+Application openApplication(const Invocation &invocation, const JdkModules &jdk) {
+  return ApplicationOpener(invocation, jdk).open();
+}
+
+} // namespace jaot

@@ -1,0 +1,80 @@
+#include "compiler/driver/Driver.h"
+
+#include "compiler/driver/ChooseModules.h"
+#include "compiler/driver/CompileMethods.h"
+#include "compiler/driver/LoadClasses.h"
+#include "compiler/driver/ProgramStore.h"
+#include "compiler/driver/Stages.h"
+#include "compiler/image/ImageObject.h"
+#include "compiler/image/Link.h"
+#include "compiler/support/Files.h"
+#include "runtime/store/Store.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace jaot {
+namespace {
+
+void startVm(const Pack &pack, const Application &application, const Names &jdkModules) {
+  ProgramDescription description = application.description;
+  description.jdkModules = {jdkModules.begin(), jdkModules.end()};
+  for (auto [position, container] : llvm::enumerate(application.classPath.containers()))
+    description.classPath.push_back({.path = embeddedPathOf(application.classPath, position),
+                                     .isFolder = container.isFolder,
+                                     .manifest = container.manifest.text()});
+  failOn(continueFromSnapshot(pack.snapshot()));
+  failOn(describeProgram(description));
+}
+
+void writeText(const std::string &path, const Buffers &units) {
+  std::string text;
+  for (const auto &unit : units)
+    text += unit->getBuffer();
+  writeFile(path, text);
+}
+
+} // namespace
+
+void buildProgram(const Invocation &invocation, const Pack &pack) {
+  Stages stages;
+  useStore(mapFile(pack.store()).data());
+  JdkModules jdk;
+
+  Application application =
+      stages.run("reading the inputs", [&] { return openApplication(invocation, jdk); });
+  const ClassPath &classPath = application.classPath;
+  JdkReferences references = stages.run("scanning classes", [&] { return findJdkReferences(classPath); });
+  Names modules = chooseJdkModules(invocation, application, jdk, references);
+
+  // From here on the VM sees what the executable will, and no more.
+  std::string store = stages.run("storing classes", [&] { return writeProgramStore(classPath, modules); });
+  useStore(asBytes(store).data());
+  LoadedClasses loaded = stages.run("loading classes", [&] {
+    startVm(pack, application, modules);
+    loadMainClass(application);
+    if (invocation.interpretAll)
+      return LoadedClasses();
+    return loadProgramClasses(classPath, findJdkClassesToCompile(application, jdk, references));
+  });
+  stages.run("initializing classes", [&] { failOn(initializePureProgramClasses(loaded.classes)); });
+
+  Program program =
+      stages.run("planning", [&] { return planProgram(loaded.classes, ProgramKind::Application); });
+  warnOfAbsentClasses(classPath, loaded, program);
+  stages.run("freezing the heap", freezeSnapshot);
+  Buffers units = stages.run("compiling", [&] { return compileMethods(program, invocation.compile); });
+  if (invocation.compile.output != OutputKind::Object)
+    return writeText(invocation.output, units);
+
+  std::string image =
+      stages.run("writing the image", [&] { return writeImageObject(detachSnapshot(), store); });
+  std::string executable = stages.run("linking", [&] {
+    return linkExecutable(pack, {.imageObject = image,
+                                 .codeArchive = archiveOf(units)->getBuffer(),
+                                 .isStatic = invocation.isStatic});
+  });
+  stages.run("writing the executable",
+             [&] { writeFile(invocation.output, executable, FileMode::Executable); });
+}
+
+} // namespace jaot

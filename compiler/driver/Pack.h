@@ -1,0 +1,28 @@
+// The JDK pack, which cmake/JdkPack.cmake builds and which is installed with jaot.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jaot {
+
+/// Every class of these modules is in the base snapshot, and compiled.
+constexpr std::string_view prebuiltModules[] = {"java.base", "java.logging"};
+
+struct Pack {
+  std::string folder;
+
+  /// lib/jaot, beside the folder of the running program.
+  static Pack find(const char *programName);
+
+  std::string store() const { return folder + "/jdk.store"; }
+  std::string snapshot() const { return folder + "/base.snapshot"; }
+  std::string code() const { return folder + "/jdk.a"; }
+  std::string runtime() const { return folder + "/libjaotrt.a"; }
+  std::string systemFile(const char *name) const { return folder + "/system/" + name; }
+};
+
+/// Where compiled objects are kept between builds; empty if the user has no such folder.
+std::string userCacheDirectory();
+
+} // namespace jaot

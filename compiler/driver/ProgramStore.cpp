@@ -1,0 +1,66 @@
+#include "compiler/driver/ProgramStore.h"
+
+#include "compiler/store/Compressor.h"
+#include "compiler/store/StoreWriter.h"
+#include "runtime/store/Store.h"
+#include "runtime/support/Concat.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace jaot {
+namespace {
+
+constexpr int folderCompression = 6;
+
+void addJdk(StoreWriter &writer, const Names &modules) {
+  std::vector<JimageResource> resources;
+  Jimage(jdkImage().data()).forEachResource([&](JimageResource &resource) {
+    if (modules.contains(resource.module))
+      resources.push_back(std::move(resource));
+  });
+  writer.setJdkResources(std::move(resources));
+  writer.inherit(currentStore(), [&](std::string_view path) {
+    return modules.contains("jdk.compiler") || !path.ends_with("/ct.sym");
+  });
+}
+
+} // namespace
+
+std::string embeddedPathOf(const ClassPath &classPath, size_t position) {
+  const Container &container = classPath.containers()[position];
+  return concat(embeddedRoot, "/app/", position, '/',
+                container.isFolder ? "classes" : llvm::sys::path::filename(container.source));
+}
+
+std::string writeProgramStore(const ClassPath &classPath, const Names &jdkModules) {
+  std::span<const uint8_t> dictionary = currentStore().bytes(currentStore().header().dictionary);
+  StoreWriter writer(dictionary);
+  addJdk(writer, jdkModules);
+
+  Compressor compressor(dictionary, folderCompression);
+  llvm::DenseMap<const Member *, StoredData> stored;
+  for (auto [position, container] : llvm::enumerate(classPath.containers())) {
+    std::string path = embeddedPathOf(classPath, position);
+    if (container.isFolder) {
+      writer.addFile(path + '/', {});
+      for (const Member &member : container.members)
+        writer.addFile(concat(path, '/', member.path),
+                       stored[&member] = writer.store(member.data, compressor));
+      continue;
+    }
+    StoredData jar = writer.store(container.jar);
+    writer.addFile(path, jar);
+    for (const Member &member : container.members) {
+      StoreRange range{static_cast<uint32_t>(jar.range.offset + (member.data.data() - container.jar.data())),
+                       static_cast<uint32_t>(member.data.size())};
+      stored[&member] = {range, static_cast<uint32_t>(member.size), member.packing};
+    }
+  }
+  for (const auto &[name, location] : classPath.classes())
+    writer.addProgramClass(name, stored.at(location.member), location.container);
+  return std::move(writer).finish();
+}
+
+} // namespace jaot

@@ -1,0 +1,22 @@
+// What class files mention, judged from their constant pools alone.
+#pragma once
+
+#include "compiler/driver/JdkModules.h"
+#include "compiler/inputs/ClassPath.h"
+#include "runtime/support/FunctionRef.h"
+
+namespace jaot {
+
+/// Visits the internal name of each class, of each type in a descriptor or signature, and of each string that
+/// reads like a class's name. Not all of them exist.
+void forEachNamedClass(const ClassFile &file, FunctionRef<void(std::string_view)> visit);
+
+struct JdkReferences {
+  Names classes; // Those in the JDK's packages.
+  /// It may ask for a class by a computed name, or define new ones, so `classes` tells little.
+  bool isOpenEnded = false;
+};
+
+JdkReferences findJdkReferences(const ClassPath &classPath);
+
+} // namespace jaot

@@ -1,0 +1,127 @@
+#include "compiler/image/ImageObject.h"
+
+#include "compiler/backend/Compile.h"
+#include "compiler/support/Bytes.h"
+#include "runtime/loader/Loading.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/BinaryFormat/ELF.h>
+
+using namespace llvm::ELF;
+
+namespace jaot {
+namespace {
+
+constexpr uint64_t pageSize = 4096;
+
+enum SectionIndex : uint8_t { Null, Metadata, Heap, Store, Relocations, Symbols, Strings, SectionCount };
+
+class ImageWriter {
+public:
+  std::string write(const SnapshotBytes &snapshot, std::string_view store) &&;
+
+private:
+  uint32_t addString(std::string_view text) {
+    auto offset = static_cast<uint32_t>(strings.size());
+    strings.append(text).push_back('\0');
+    return offset;
+  }
+
+  uint32_t addUndefinedSymbol(std::string_view name) {
+    symbols.push_back({.st_name = addString(name), .st_info = STB_GLOBAL << 4});
+    return symbols.size() - 1;
+  }
+
+  void relocateCodeSlots();
+  void addSection(SectionIndex index, Elf64_Shdr header, std::span<const uint8_t> contents);
+
+  std::string file = std::string(sizeof(Elf64_Ehdr), '\0');
+  std::string strings = std::string(1, '\0');
+  std::vector<Elf64_Sym> symbols = std::vector<Elf64_Sym>(1);
+  std::vector<Elf64_Rela> relocations;
+  Elf64_Shdr sections[SectionCount] = {};
+};
+
+void ImageWriter::relocateCodeSlots() {
+  uint32_t interpretDirect = addUndefinedSymbol("jaotInterpretDirect");
+  uint32_t interpretSelected = addUndefinedSymbol("jaotInterpretSelected");
+  llvm::DenseMap<const Method *, uint32_t> methodSymbols;
+  auto symbolFor = [&](const Method *method, bool dispatches) {
+    if (!method || !method->isCompiled)
+      return dispatches ? interpretSelected : interpretDirect;
+    uint32_t &symbol = methodSymbols[method];
+    if (!symbol)
+      symbol = addUndefinedSymbol(symbolOf(*method));
+    return symbol;
+  };
+
+  forEachClass([&](Class &klass) {
+    forEachCodeSlot(klass, [&](CodeAddress &slot, Method *method, bool dispatches) {
+      Elf64_Rela &relocation = relocations.emplace_back();
+      relocation.r_offset = reinterpret_cast<uintptr_t>(&slot) - metadataSection.address;
+      relocation.setSymbolAndType(symbolFor(method, dispatches), R_X86_64_32);
+    });
+  });
+}
+
+void ImageWriter::addSection(SectionIndex index, Elf64_Shdr header, std::span<const uint8_t> contents) {
+  file.resize(llvm::alignTo(file.size(), alignof(Elf64_Rela)));
+  header.sh_offset = file.size();
+  header.sh_size = contents.size();
+  sections[index] = header;
+  file += asText(contents);
+}
+
+std::string ImageWriter::write(const SnapshotBytes &snapshot, std::string_view store) && {
+  relocateCodeSlots();
+  file.reserve(snapshot.metadata.size() + snapshot.heap.size() + store.size() +
+               bytesOfArray(relocations).size() + bytesOfArray(symbols).size() + strings.size() + pageSize);
+
+  auto segment = [&](ImageSection section, uint64_t flags) {
+    return Elf64_Shdr{.sh_name = addString(section.name),
+                      .sh_type = SHT_PROGBITS,
+                      .sh_flags = SHF_ALLOC | flags,
+                      .sh_addralign = pageSize};
+  };
+  addSection(Metadata, segment(metadataSection, SHF_WRITE), snapshot.metadata);
+  addSection(Heap, segment(heapSection, SHF_WRITE), snapshot.heap);
+  addSection(Store, segment(storeSection, 0), asBytes(store));
+  addSection(Relocations,
+             {.sh_name = addString(".rela.jaot.metadata"),
+              .sh_type = SHT_RELA,
+              .sh_link = Symbols,
+              .sh_info = Metadata,
+              .sh_entsize = sizeof(Elf64_Rela)},
+             bytesOfArray(relocations));
+  addSection(Symbols,
+             {.sh_name = addString(".symtab"),
+              .sh_type = SHT_SYMTAB,
+              .sh_link = Strings,
+              .sh_info = 1, // The first global symbol.
+              .sh_entsize = sizeof(Elf64_Sym)},
+             bytesOfArray(symbols));
+  Elf64_Shdr stringTable{.sh_name = addString(".strtab"), .sh_type = SHT_STRTAB};
+  addSection(Strings, stringTable, asBytes(strings));
+
+  file.resize(llvm::alignTo(file.size(), alignof(Elf64_Shdr)));
+  Elf64_Ehdr header{.e_ident = {0x7F, 'E', 'L', 'F', ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+                    .e_type = ET_REL,
+                    .e_machine = EM_X86_64,
+                    .e_version = EV_CURRENT,
+                    .e_shoff = file.size(),
+                    .e_ehsize = sizeof(Elf64_Ehdr),
+                    .e_shentsize = sizeof(Elf64_Shdr),
+                    .e_shnum = SectionCount,
+                    .e_shstrndx = Strings};
+  file += asText(bytesOf(sections));
+  file.replace(0, sizeof(header), asText(bytesOf(header)));
+  return std::move(file);
+}
+
+} // namespace
+
+std::string writeImageObject(const SnapshotBytes &snapshot, std::string_view store) {
+  return ImageWriter().write(snapshot, store);
+}
+
+} // namespace jaot

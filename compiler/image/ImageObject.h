@@ -1,0 +1,26 @@
+// The snapshot and the store as an ELF object.
+//
+// Everything in them is at its final address already, but for the slots that point at machine code. Those
+// become relocations, so that the linker fills them in and an executable relocates nothing.
+#pragma once
+
+#include "runtime/boot/Boot.h"
+#include "runtime/heap/Layout.h"
+
+#include <string>
+
+namespace jaot {
+
+struct ImageSection {
+  const char *name;
+  uintptr_t address;
+};
+
+constexpr ImageSection metadataSection{".jaot.metadata", layout::snapshotMetadata};
+constexpr ImageSection heapSection{".jaot.heap", layout::snapshotHeap};
+constexpr ImageSection storeSection{".jaot.store", layout::store};
+
+/// Reads the classes of the VM that the snapshot was detached from.
+std::string writeImageObject(const SnapshotBytes &snapshot, std::string_view store);
+
+} // namespace jaot

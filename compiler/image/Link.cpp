@@ -1,0 +1,87 @@
+#include "compiler/image/Link.h"
+
+#include "compiler/image/ImageObject.h"
+#include "compiler/support/Failure.h"
+#include "compiler/support/Files.h"
+
+#include <lld/Common/Driver.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <cstring>
+#include <sys/mman.h>
+
+LLD_HAS_DRIVER(elf)
+
+namespace jaot {
+namespace {
+
+/// lld reads only files. This kind has no name on disk, so an interrupted build leaves nothing behind.
+std::string memoryFile(std::string_view contents) {
+  int descriptor = memfd_create("jaot", MFD_CLOEXEC);
+  if (descriptor < 0)
+    fail("cannot make a file in memory: ", std::strerror(errno));
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
+  if (std::error_code error = writeAll(stream, contents))
+    fail("cannot write a file in memory: ", error.message());
+  return concat("/proc/self/fd/", descriptor);
+}
+
+/// Java code stays in one run, apart from the runtime's. An explicit load address starts a new segment,
+/// without which the gaps between the image's sections would be part of the file.
+std::string linkerScript() {
+  std::string script =
+      "SECTIONS { .text.jaot : { *(.text.jaot .text.jaot.*) } } INSERT AFTER .text;\nSECTIONS {\n";
+  for (auto [name, address] : {metadataSection, heapSection, storeSection})
+    script += concat(name, ' ', address, " : AT(", address, ") { KEEP(*(", name, ")) }\n");
+  return script + "} INSERT AFTER .bss;\n";
+}
+
+std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inputs) {
+  std::vector<std::string> words{"ld.lld",
+                                 "-o",
+                                 "-",
+                                 "--gc-sections",
+                                 "--eh-frame-hdr",
+                                 "--build-id=fast",
+                                 "--hash-style=gnu",
+                                 "-znoexecstack",
+                                 "--defsym=main=jaotMain",
+                                 "--script=" + memoryFile(linkerScript())};
+  auto addSystemFiles = [&](std::initializer_list<const char *> names) {
+    for (const char *name : names)
+      words.push_back(pack.systemFile(name));
+  };
+
+  words.emplace_back(inputs.isStatic ? "--static" : "--dynamic-linker=/lib64/ld-linux-x86-64.so.2");
+  addSystemFiles({"crt1.o", "crti.o", inputs.isStatic ? "crtbeginT.o" : "crtbegin.o"});
+  llvm::append_values(words, "--whole-archive", pack.runtime(), pack.code(), memoryFile(inputs.codeArchive),
+                      "--no-whole-archive", memoryFile(inputs.imageObject), "--as-needed");
+  addSystemFiles({"libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});
+  if (inputs.isStatic)
+    addSystemFiles({"libm.a", "libc.a"});
+  else
+    addSystemFiles({"libm.so.6", "libc.so.6", "libc_nonshared.a", "ld-linux-x86-64.so.2"});
+  addSystemFiles({"crtend.o", "crtn.o"});
+  return words;
+}
+
+} // namespace
+
+std::string linkExecutable(const Pack &pack, const LinkInputs &inputs) {
+  std::vector<std::string> words = linkerArguments(pack, inputs);
+  auto pointers =
+      llvm::to_vector(llvm::map_range(words, [](const std::string &word) { return word.c_str(); }));
+
+  std::string executable;
+  std::string messages;
+  llvm::raw_string_ostream output(executable);
+  llvm::raw_string_ostream errors(messages);
+  if (lld::lldMain(pointers, output, errors, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+    fail("cannot link the executable:\n", llvm::StringRef(messages).rtrim());
+  llvm::errs() << messages;
+  return executable;
+}
+
+} // namespace jaot

@@ -1,0 +1,17 @@
+// Links an executable with lld, in this process and in memory.
+#pragma once
+
+#include "compiler/driver/Pack.h"
+
+namespace jaot {
+
+struct LinkInputs {
+  std::string_view imageObject;
+  std::string_view codeArchive;
+  bool isStatic = false;
+};
+
+/// The executable's bytes.
+std::string linkExecutable(const Pack &pack, const LinkInputs &inputs);
+
+} // namespace jaot

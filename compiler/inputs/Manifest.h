@@ -1,0 +1,27 @@
+// The main section of a jar's META-INF/MANIFEST.MF.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace jaot {
+
+class Manifest {
+public:
+  Manifest() = default;
+  /// `origin` names the file in a failure.
+  Manifest(std::string text, std::string_view origin);
+
+  const std::string &text() const { return wholeText; }
+  /// Names match in any case. Trimmed, and empty if absent.
+  std::string value(std::string_view name) const;
+  /// The value, split at white space.
+  std::vector<std::string> words(std::string_view name) const;
+
+private:
+  std::string wholeText;
+  std::map<std::string, std::string> values; // By lower-case name.
+};
+
+} // namespace jaot

@@ -1,0 +1,79 @@
+#include "compiler/inputs/SourceFiles.h"
+
+#include "compiler/support/Diagnostics.h"
+#include "compiler/support/Files.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace jaot {
+namespace {
+
+std::string findJavac() {
+  using llvm::sys::Process;
+  for (const std::optional<std::string> &home :
+       {Process::GetEnv("JAOT_JDK"), Process::GetEnv("JAVA_HOME"), std::optional<std::string>(JAOT_JDK)})
+    if (home && fs::can_execute(*home + "/bin/javac"))
+      return *home + "/bin/javac";
+  if (auto found = llvm::sys::findProgramByName("javac"))
+    return *found;
+  fail("compiling a source file needs javac", note, "set JAVA_HOME, or give jaot class files or a jar");
+}
+
+std::string sourceRootOf(const std::string &file) {
+  llvm::SmallString<128> root(file);
+  fs::make_absolute(root);
+  path::remove_dots(root, /*remove_dot_dot=*/true);
+  path::remove_filename(root);
+
+  llvm::Regex declaration("^[ \t]*package[ \t]+([^; \t]+)[ \t]*;", llvm::Regex::Newline);
+  llvm::SmallVector<llvm::StringRef> groups;
+  if (declaration.match(asText(mapFile(file)), &groups)) {
+    std::string package = concat('/', groups[1]);
+    llvm::replace(package, '.', '/');
+    if (root.ends_with(package))
+      root.pop_back_n(package.size());
+  }
+  return std::string(root);
+}
+
+} // namespace
+
+Container compileSources(const std::vector<std::string> &files, const std::string &classPath) {
+  std::string javac = findJavac();
+  std::string root = sourceRootOf(files.front());
+  llvm::SmallString<128> classes;
+  if (std::error_code error = fs::createUniqueDirectory("jaot-classes", classes))
+    fail("cannot make a temporary folder: ", error.message());
+  llvm::scope_exit removeClasses([&] { fs::remove_directories(classes); });
+
+  std::vector<llvm::StringRef> words{javac,
+                                     "-J-XX:TieredStopAtLevel=1",
+                                     "-J-XX:+UseSerialGC",
+                                     "-proc:none",
+                                     "-g",
+                                     "-d",
+                                     classes,
+                                     "-sourcepath",
+                                     root,
+                                     "-cp",
+                                     classPath.empty() ? classes.str() : classPath};
+  llvm::append_range(words, files);
+  if (llvm::sys::ExecuteAndWait(javac, words) != 0)
+    fail(javac, " could not compile ", files.front());
+
+  Container compiled = openFolder(std::string(classes));
+  compiled.source = root;
+  compiled.isGenerated = true;
+  return compiled;
+}
+
+} // namespace jaot
