@@ -168,9 +168,7 @@ void bindMainThreadObject() {
 void finishMainThread(Object *uncaught) {
   terminate(uncaught);
   PlatformThread &thread = PlatformThread::current();
-  if (!persistent().shutdownThread)
-    constructCurrentThread(persistent().mainGroup.get(), "DestroyJavaVM");
-  bind(thread, persistent().shutdownThread ? *persistent().shutdownThread.get() : *thread.platformThread);
+  bind(thread, *persistent().shutdownThread.get());
   thread.scopedValueCache = nullptr;
   whileSafe([] {
     while (uint32_t count = userThreadCount)

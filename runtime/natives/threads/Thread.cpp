@@ -12,9 +12,6 @@
 namespace jaot {
 namespace {
 
-constinit KnownMethod finishElements("java/lang/StackTraceElement", "of",
-                                     "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;");
-
 void yieldProcessor() {
   whileSafe([] { sched_yield(); });
 }
@@ -69,14 +66,6 @@ Object *stackTraceOf(Object *threadObject) {
   return stackTracesOf(*threads)->get(0);
 }
 
-ObjectArray *dumpThreads(ObjectArray *threads) {
-  ObjectArray *traces = stackTracesOf(*threads);
-  for (jint index = 0; index < traces->length; ++index)
-    if (Object *elements = traces->get(index))
-      callStatic<Object *>(finishElements, elements);
-  return traces;
-}
-
 } // namespace
 
 JAOT_NATIVES(
@@ -95,7 +84,7 @@ JAOT_NATIVES(
     native<[](Object *, String *name) { setNativeThreadName(toUtf8(*name)); }>("setNativeName"),
     native<[](Object *object) -> jboolean { return holdsMonitor(nonNull(object)); }>("holdsLock"),
     native<liveThreads>("getThreads"), native<stackTraceOf>("getStackTrace0"),
-    native<dumpThreads>("dumpThreads"),
+    native<[](ObjectArray *threads) { return stackTracesOf(*threads); }>("dumpThreads"),
     native<[] { return reinterpret_cast<jlong>(&nextThreadId()); }>("getNextThreadIdOffset"));
 
 JAOT_NATIVES(
