@@ -62,12 +62,12 @@ private:
     return chunk;
   }
 
-  std::mutex lock;
+  LeafMutex lock;
   std::span<HandleChunk> batch;
   std::array<std::vector<Compact<Ref>>, kindCount> freeSlots;
 };
 
-[[clang::no_destroy]] constinit HandleTable table;
+constinit HandleTable table;
 
 } // namespace
 

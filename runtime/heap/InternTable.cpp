@@ -4,6 +4,7 @@
 #include "runtime/heap/StringText.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Known.h"
+#include "runtime/threads/Futex.h"
 
 #include <algorithm>
 #include <mutex>
@@ -118,12 +119,12 @@ private:
     }
   }
 
-  std::mutex lock;
+  LeafMutex lock;
   std::vector<Entry> entries;
   size_t occupied = 0;
 };
 
-[[clang::no_destroy]] constinit WeakTable weakTable;
+constinit WeakTable weakTable;
 
 String *findOrAdd(const StringText &text, String *candidate) {
   uint32_t hash = text.hash();

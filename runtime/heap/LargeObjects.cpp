@@ -7,7 +7,7 @@
 
 namespace jaot::gc {
 
-[[clang::no_destroy]] constinit LargeObjects largeObjects;
+constinit LargeObjects largeObjects;
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 namespace jaot::gc {
 
-[[clang::no_destroy]] constinit Nursery nursery;
+constinit Nursery nursery;
 
 Extent Nursery::carve(size_t bytes) {
   Extent block = shared;
@@ -29,6 +29,21 @@ std::vector<Address> Nursery::takeBlocks() {
   eden.clear();
   shared = {};
   return blocks;
+}
+
+Address Nursery::takeSurvivorBlock() {
+  std::lock_guard guard(space.lock);
+  return survivors.emplace_back(space.takeReservedBlock(BlockKind::NewSurvivor));
+}
+
+void Nursery::adopt(Address block) {
+  kindAt(block) = BlockKind::NewSurvivor;
+  survivors.push_back(block);
+}
+
+void Nursery::sealSurvivors() {
+  for (Address block : survivors)
+    kindAt(block) = BlockKind::Survivor;
 }
 
 } // namespace jaot::gc

@@ -15,9 +15,14 @@ public:
   /// Up to a block's worth of eden. Smaller pieces share a block.
   Extent carve(size_t bytes);
 
-  void addSurvivorBlock(Address block) { survivors.push_back(block); }
-  /// Empties the nursery, and returns the blocks that it had.
+  /// As a collection starts: empties the nursery, and returns the blocks that it had.
   std::vector<Address> takeBlocks();
+  /// Workers call this at the same time.
+  Address takeSurvivorBlock();
+  /// For an eden block whose pinned objects age where they are.
+  void adopt(Address block);
+  /// As a young collection ends.
+  void sealSurvivors();
 
   size_t bytes() const { return (eden.size() + survivors.size()) * blockSize; }
 

@@ -78,7 +78,7 @@ template <class Visit>
 
 template <class Visit>
 [[gnu::always_inline]] inline void forEachSlot(Object &object, Visit visit) {
-  forEachRun(object, [&](Ref *slot, Ref *end) {
+  forEachRun(object, [&](Ref *slot, Ref *end) __attribute__((always_inline)) {
     for (; slot != end; ++slot)
       visit(*slot);
   });
@@ -87,7 +87,7 @@ template <class Visit>
 /// The same, for the slots that lie in [from, to).
 template <class Visit>
 [[gnu::always_inline]] inline void forEachSlotWithin(Object &object, Address from, Address to, Visit visit) {
-  forEachRun(object, [&](Ref *slot, Ref *end) {
+  forEachRun(object, [&](Ref *slot, Ref *end) __attribute__((always_inline)) {
     end = std::min(end, reinterpret_cast<Ref *>(to));
     for (slot = std::max(slot, reinterpret_cast<Ref *>(from)); slot < end; ++slot)
       visit(*slot);

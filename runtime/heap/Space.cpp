@@ -1,5 +1,6 @@
 #include "runtime/heap/Space.h"
 
+#include "runtime/boot/Options.h"
 #include "runtime/support/Fatal.h"
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 
 namespace jaot::gc {
 
-[[clang::no_destroy]] constinit Space space;
+constinit Space space;
 
 namespace {
 
@@ -136,7 +137,17 @@ Extent Space::takeBlock(BlockKind kind) {
   return mapUpTo(block + blockSize) ? take(block, blockSize, kind) : Extent{};
 }
 
-bool Space::reserveBlocks(size_t bytes) { return mapUpTo(layout::heap + takenBlocks * blockSize + bytes); }
+bool Space::reserveForCopying(size_t bytes) {
+  constexpr size_t partlyFilledBlocks = 4 * megabyte; // A few for each worker.
+  return mapUpTo(layout::heap + takenBlocks * blockSize + 2 * bytes + partlyFilledBlocks);
+}
+
+Address Space::takeReservedBlock(BlockKind kind) {
+  Extent block = takeBlock(kind);
+  if (!block)
+    fatal("the collector has run out of address space");
+  return block.start;
+}
 
 Address Space::findPages(size_t bytes) {
   if (bytes > layout::heapEnd - layout::heap)
@@ -173,6 +184,13 @@ void Space::giveBack(Address start, size_t bytes) {
   blockCursor = std::min(blockCursor, alignDown(start, blockSize) - layout::heap);
   for (size_t &cursor : pageCursors)
     cursor = std::min(cursor, blockCursor);
+}
+
+void Space::freeBlock(Address block) {
+  constexpr int poison = 0xBA;
+  if (vmOptions().gcStress || vmOptions().verifyHeap)
+    std::memset(memoryAt(block), poison, blockSize);
+  giveBack(block, blockSize);
 }
 
 void Space::shrinkTo(size_t bytes) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/heap/Object.h"
+#include "runtime/threads/Futex.h"
 
 #include <array>
 #include <mutex>
@@ -44,6 +45,8 @@ enum class BlockKind : uint8_t {
   Survivor,
   Sparse, // An old block that the running full collection empties.
 };
+
+constexpr bool isEvacuated(BlockKind kind) { return kind >= BlockKind::Eden; }
 
 struct Block {
   // A bit for each page.
@@ -92,6 +95,25 @@ constexpr uint8_t pageBitOf(Address address) { return 1U << (address % blockSize
 
 /// The last recorded object that starts at or before the address, in the same block; null if there is none.
 Object *lastObjectUpTo(Address address);
+/// For the one thread that fills this block. Whoever sees the bit sees the object.
+inline void recordObjectStart(Address object) {
+  uint64_t &starts = objectStartsAt(object);
+  __atomic_store_n(&starts, starts | startBitOf(object), __ATOMIC_RELEASE);
+}
+inline bool isObjectStart(Address address) {
+  return __atomic_load_n(&objectStartsAt(address), __ATOMIC_RELAXED) & startBitOf(address);
+}
+/// Calls visit(object) for each recorded object that starts in this card.
+template <class Visit>
+[[gnu::always_inline]] inline void forEachObjectStartingIn(Address card, Visit visit) {
+  for (uint64_t starts = __atomic_load_n(&objectStartsAt(card), __ATOMIC_ACQUIRE); starts;
+       starts &= starts - 1)
+    visit(objectAt(card + __builtin_ctzll(starts) * layout::objectAlignment));
+}
+inline void markLines(Address start, size_t size) {
+  for (Address line = alignDown(start, lineSize); line < start + size; line += lineSize)
+    __atomic_store_n(&lineMarkAt(line), 1, __ATOMIC_RELAXED);
+}
 /// Clears a block's object starts and line marks.
 void forgetObjectsIn(Address block);
 
@@ -113,8 +135,12 @@ public:
   /// Takes a block, or what takePages gave.
   void giveBack(Address start, size_t bytes);
 
-  /// Makes sure that takeBlock will supply this much.
-  bool reserveBlocks(size_t bytes);
+  /// For a block that a collection has emptied. Debugging modes poison it.
+  void freeBlock(Address block);
+
+  /// Makes sure that a collection can copy this many bytes of objects, however badly they pack.
+  bool reserveForCopying(size_t bytes);
+  Address takeReservedBlock(BlockKind kind);
   /// Makes sure that takePages will succeed.
   bool reservePages(size_t bytes) { return findPages(bytes) != 0; }
 
@@ -134,7 +160,7 @@ public:
   }
 
   /// Guards this space and the generations in it. Nobody reaches a safepoint while holding it.
-  std::mutex lock;
+  LeafMutex lock;
 
 private:
   Address findPages(size_t bytes);

@@ -1,5 +1,8 @@
 // The natives of java.lang.ref.
+#include "runtime/heap/References.h"
 #include "runtime/natives/Native.h"
+
+#include <utility>
 
 namespace jaot {
 
@@ -13,7 +16,11 @@ void clear(Object *reference) { referent.set(*reference, nullptr); }
 
 } // namespace
 
-JAOT_NATIVES("java/lang/ref/Reference", native<refersTo>("refersTo0"), native<clear>("clear0"));
+JAOT_NATIVES(
+    "java/lang/ref/Reference", native<refersTo>("refersTo0"), native<clear>("clear0"),
+    native<[] { return std::exchange(gc::pendingReferences, {}).get(); }>("getAndClearReferencePendingList"),
+    native<[] { return gc::pendingReferences.bits != 0; }>("hasReferencePendingList"),
+    native<gc::waitForPendingReferences>("waitForReferencePendingList"));
 
 JAOT_NATIVES("java/lang/ref/PhantomReference", native<refersTo>("refersTo0"), native<clear>("clear0"));
 
