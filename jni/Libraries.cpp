@@ -25,6 +25,11 @@ constexpr std::string_view jdkLibraries[] = {
     "extnet", "fallbackLinker", "jaas", "java", "jimage", "management", "management_ext", "net",
     "nio",    "prefs",          "rmi",  "zip"};
 
+/// Those of java.desktop. They pass for loaded, so that classes such as Color and BufferedImage, which ask
+/// for one but never call it, can be used.
+constexpr std::string_view desktopLibraries[] = {"awt",    "fontmanager", "freetype",  "javajpeg",
+                                                 "jsound", "lcms",        "mlib_image"};
+
 /// What Linker.defaultLookup searches. The JDK's only stands for libc and libm, and the latter brings the
 /// former.
 constexpr std::string_view systemLookup = "syslookup";
@@ -164,7 +169,7 @@ String *findBuiltIn(String *fileName) {
     return nullptr;
   std::string name = file.substr(prefix.size(), file.size() - prefix.size() - suffix.size());
   bool isBuiltIn = name == systemLookup || findLinkedLibrary(name) ||
-                   std::ranges::find(jdkLibraries, name) != std::end(jdkLibraries);
+                   std::ranges::count(jdkLibraries, name) || std::ranges::count(desktopLibraries, name);
   return isBuiltIn ? newString(name) : nullptr;
 }
 

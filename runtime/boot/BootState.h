@@ -34,5 +34,7 @@ void applyModuleOption(std::string_view option);
 
 /// The arguments of the running executable, without its own name.
 std::span<char *const> programArguments();
+/// How long it has been running.
+int64_t uptimeNanoseconds();
 
 } // namespace jaot

@@ -6,13 +6,14 @@
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/natives/io/PlatformStrings.h"
+#include "runtime/natives/process/Resources.h"
+#include "runtime/support/Clock.h"
 #include "runtime/threads/Exceptions.h"
 #include "runtime/threads/Lifecycle.h"
 #include "runtime/threads/Signals.h"
 
 #include <algorithm>
 #include <clocale>
-#include <csignal>
 #include <cstdio>
 
 namespace jaot {
@@ -22,6 +23,7 @@ constinit KnownMethod startSystem{"java/lang/System", "start"};
 constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown"};
 
 constinit std::span<char *const> arguments;
+constinit int64_t startTime = 0;
 
 void startJdk() {
   bool hasDefinitions =
@@ -63,7 +65,10 @@ void callMain() {
 
 std::span<char *const> programArguments() { return arguments; }
 
+int64_t uptimeNanoseconds() { return nanosecondsOf(CLOCK_MONOTONIC) - startTime; }
+
 extern "C" int jaotMain(int argc, char **argv) {
+  startTime = nanosecondsOf(CLOCK_MONOTONIC);
   if (argc > 0)
     arguments = {argv + 1, argv + argc};
   initializeMetadata(MetadataMode::RunTime);
@@ -72,9 +77,7 @@ extern "C" int jaotMain(int argc, char **argv) {
     return EXIT_FAILURE;
   }
   std::setlocale(LC_ALL, "");
-  // Java reports these as exceptions. Unlike SIG_IGN, a handler is not passed on to subprocesses.
-  for (int number : {SIGPIPE, SIGXFSZ})
-    std::signal(number, [](int) {});
+  prepareProcessForIo();
   runOnMainStack([] { run(); });
   return EXIT_FAILURE;
 }

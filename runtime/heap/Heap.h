@@ -47,12 +47,6 @@ struct HeapUsage {
 };
 HeapUsage heapUsage();
 
-struct CollectionTotals {
-  uint64_t count;
-  uint64_t nanoseconds;
-};
-CollectionTotals collectionTotals(bool ofFullCollections);
-
 /// System.gc: a full collection.
 void collectGarbage();
 /// Gives up a thread's allocation buffer, as it exits.

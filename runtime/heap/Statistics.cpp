@@ -3,6 +3,9 @@
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Collector.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/heap/History.h"
+#include "runtime/threads/Futex.h"
+#include "runtime/threads/Thread.h"
 
 #include <cinttypes>
 #include <cmath>
@@ -62,6 +65,27 @@ constinit Pauses fullPauses;
 constinit size_t allocatedBytes = 0;
 constinit size_t peakUsedBytes = 0;
 
+constinit CollectorHistory histories[2] = {};
+constinit size_t resettablePeakBytes = 0;
+constinit std::atomic<uint32_t> collectionCount = 0;
+constinit std::atomic<bool> isAwaited = false;
+
+void addToHistory(const CollectionRecord &record) {
+  auto nanoseconds = [](Seconds time) { return static_cast<int64_t>(time / std::chrono::nanoseconds(1)); };
+  const Pauses &pauses = record.isFull ? fullPauses : youngPauses;
+  histories[record.isFull] = {pauses.count,
+                              nanoseconds(pauses.total),
+                              nanoseconds(record.uptime),
+                              nanoseconds(record.pause),
+                              record.usedBefore,
+                              space.usedBytes(),
+                              record.cause};
+  resettablePeakBytes = std::max(resettablePeakBytes, record.usedBefore);
+  ++collectionCount;
+  if (isAwaited)
+    futexWake(collectionCount);
+}
+
 /// The line begins as HotSpot's does, and goes to the same place.
 void log(const CollectionRecord &record) {
   dprintf(STDOUT_FILENO,
@@ -78,13 +102,23 @@ void gc::recordCollection(const CollectionRecord &record) {
   (record.isFull ? fullPauses : youngPauses).add(record.pause);
   allocatedBytes += epoch.allocatedBytes;
   peakUsedBytes = std::max(peakUsedBytes, record.usedBefore);
+  addToHistory(record);
   if (vmOptions().verboseGc)
     log(record);
 }
 
-CollectionTotals collectionTotals(bool ofFullCollections) {
-  const Pauses &pauses = ofFullCollections ? fullPauses : youngPauses;
-  return {pauses.count, static_cast<uint64_t>(pauses.total / std::chrono::nanoseconds(1))};
+CollectorHistory collectorHistory(bool ofFullCollections) { return histories[ofFullCollections]; }
+
+size_t peakHeapUse() { return resettablePeakBytes; }
+void resetPeakHeapUse() { resettablePeakBytes = 0; }
+
+uint32_t awaitCollection(uint32_t seen) {
+  isAwaited = true;
+  whileSafe([&] {
+    while (collectionCount == seen)
+      futexWait(collectionCount, seen);
+  });
+  return collectionCount;
 }
 
 void printHeapStatistics() {

@@ -119,6 +119,11 @@ std::span<const uint8_t> snapshotMetadataBytes() {
           header().region.free.top - layout::snapshotMetadata};
 }
 
+size_t metadataSize() {
+  uintptr_t top = std::max(runTimeRegion.free.top, layout::runTimeMetadata); // Zero until it is mapped.
+  return snapshotMetadataBytes().size() + (top - layout::runTimeMetadata);
+}
+
 Compact<void> &persistentSlot(Subsystem subsystem) { return header().slots[static_cast<size_t>(subsystem)]; }
 
 void *allocateReclaimable(size_t size) {

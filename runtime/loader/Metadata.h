@@ -22,6 +22,8 @@ void initializeMetadata(MetadataMode mode);
 /// Zeroed, aligned to 8, never freed. Never a safepoint.
 void *allocateMetadata(size_t size);
 std::span<const uint8_t> snapshotMetadataBytes();
+/// In bytes: the snapshot's, and all that has been claimed since.
+size_t metadataSize();
 
 /// Each subsystem keeps what must outlive the snapshot in one struct, which starts out as zeros.
 enum class Subsystem {

@@ -9,6 +9,8 @@
 namespace jaot {
 namespace {
 
+constinit uint32_t unloadedCount = 0;
+
 bool isTraced(const Class &klass) {
   return vmOptions().verboseClass && !klass.isArray() && !klass.isPrimitive();
 }
@@ -28,9 +30,12 @@ void traceLoading(const Class &klass, std::string_view source) {
 }
 
 void traceUnloading(const Class &klass) {
+  unloadedCount += !klass.isArray();
   if (isTraced(klass))
     printLine(concat("[info][class,unload] unloading class ", klass.externalName()));
 }
+
+uint32_t unloadedClassCount() { return unloadedCount; }
 
 void traceSnapshotClasses() {
   if (vmOptions().verboseClass)

@@ -1,6 +1,7 @@
 #include "runtime/natives/Native.h"
 
 #include "runtime/boot/Purity.h"
+#include "runtime/loader/Module.h"
 
 // The linker's names for the two ends of the section.
 extern "C" const jaot::NativeClass *const jaotNativesBegin[] asm("__start_jaot_natives");
@@ -34,6 +35,13 @@ void *findEntry(const Method &method) {
   return nullptr;
 }
 
+std::string whyUnimplemented(const Method &method) {
+  const Module &module = *method.holder->module;
+  if (module.isNamed() && module.name == "java.desktop")
+    return "a jaot executable has no native code for windows, fonts, drawing, colour profiles, JPEG or sound";
+  return "jaot does not implement this native method of the JDK";
+}
+
 } // namespace
 
 std::span<const NativeClass *const> nativeClasses() { return {jaotNativesBegin, jaotNativesEnd}; }
@@ -43,7 +51,7 @@ void *bindJdkNative(Method &method) {
   if (code != reinterpret_cast<void *>(&doNothing))
     checkNativeIsPure(method);
   if (!code)
-    raise("java/lang/UnsatisfiedLinkError", '\'', method.externalName(), '\'');
+    raise("java/lang/UnsatisfiedLinkError", '\'', method.externalName(), "': ", whyUnimplemented(method));
   method.nativeCode.store(code, std::memory_order_release);
   return code;
 }

@@ -2,23 +2,16 @@
 #include "runtime/boot/Exit.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/natives/Native.h"
+#include "runtime/support/Clock.h"
 
 #include <ctime>
 
 namespace jaot {
 namespace {
 
-constexpr jlong nanosecondsPerSecond = 1'000'000'000;
-
 constinit KnownField<Object *> standardInput{"java/lang/System", "in"};
 constinit KnownField<Object *> standardOutput{"java/lang/System", "out"};
 constinit KnownField<Object *> standardError{"java/lang/System", "err"};
-
-jlong nanosecondsOf(clockid_t clock) {
-  timespec time{};
-  clock_gettime(clock, &time);
-  return time.tv_sec * nanosecondsPerSecond + time.tv_nsec;
-}
 
 jlong nanoTime() { return nanosecondsOf(CLOCK_MONOTONIC); }
 

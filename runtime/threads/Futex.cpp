@@ -1,5 +1,7 @@
 #include "runtime/threads/Futex.h"
 
+#include "runtime/support/Clock.h"
+
 #include <cerrno>
 #include <ctime>
 #include <linux/futex.h>
@@ -10,15 +12,9 @@
 namespace jaot {
 namespace {
 
-constexpr int64_t nanosPerSecond = 1'000'000'000;
-constexpr int64_t nanosPerMillisecond = 1'000'000;
 constexpr unsigned lockSpins = 100;
 
-int64_t now() {
-  timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * nanosPerSecond + time.tv_nsec;
-}
+int64_t now() { return nanosecondsOf(CLOCK_MONOTONIC); }
 
 } // namespace
 
@@ -28,14 +24,15 @@ Deadline Deadline::inNanoseconds(int64_t delay) {
 }
 
 Deadline Deadline::inMilliseconds(int64_t delay) {
-  return delay > INT64_MAX / nanosPerMillisecond ? never() : inNanoseconds(delay * nanosPerMillisecond);
+  return delay > INT64_MAX / nanosecondsPerMillisecond ? never()
+                                                       : inNanoseconds(delay * nanosecondsPerMillisecond);
 }
 
 bool Deadline::hasPassed() const { return !isNever() && now() >= nanoseconds; }
 
 void futexWait(const std::atomic<uint32_t> &word, uint32_t expected, Deadline deadline) {
   int savedError = errno;
-  timespec time{deadline.nanoseconds / nanosPerSecond, deadline.nanoseconds % nanosPerSecond};
+  timespec time{deadline.nanoseconds / nanosecondsPerSecond, deadline.nanoseconds % nanosecondsPerSecond};
   syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline.isNever() ? nullptr : &time,
           nullptr, FUTEX_BITSET_MATCH_ANY);
   errno = savedError;

@@ -48,6 +48,10 @@ void bind(PlatformThread &thread, Object &object) {
   thread.currentThread = thread.platformThread = &object;
   view.setStatus(ThreadStatus::Runnable);
   view.setVmThread(&thread);
+  ++threadCounts.started;
+  jint live = ++threadCounts.live;
+  for (jint peak = threadCounts.peak; peak < live && !threadCounts.peak.compare_exchange_weak(peak, live);)
+    ;
 }
 
 void countUnlessDaemon(PlatformThread &thread) {
@@ -60,6 +64,7 @@ void unbind(PlatformThread &thread, ThreadStatus status) {
   ThreadObject view(*thread.platformThread);
   view.setStatus(status);
   view.setVmThread(nullptr);
+  --threadCounts.live;
 }
 
 void stopCounting(PlatformThread &thread) {
@@ -121,6 +126,8 @@ void *threadMain(void *argument) {
 }
 
 } // namespace
+
+constinit ThreadCounts threadCounts;
 
 bool startDetachedPthread(size_t usableStack, void *(*function)(void *), void *argument) {
   pthread_attr_t attributes;

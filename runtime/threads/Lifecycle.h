@@ -35,6 +35,14 @@ bool attachCurrentThread(std::string_view name, bool isDaemon, FunctionRef<Objec
 /// For a safe thread that has no Java frames. Releases the monitors that it still holds.
 void detachCurrentThread();
 
+/// Of platform threads, for ThreadMXBean.
+struct ThreadCounts {
+  std::atomic<jlong> started;
+  std::atomic<jint> live;
+  std::atomic<jint> peak;
+};
+extern constinit ThreadCounts threadCounts;
+
 Object &systemThreadGroup();
 /// The counter behind Thread.threadId. Its address is in the snapshot.
 jlong &nextThreadId();

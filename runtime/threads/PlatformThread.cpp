@@ -64,6 +64,7 @@ void adoptThread(PlatformThread &thread, uintptr_t base, uintptr_t limit) {
     fatal("cannot set the thread register");
   thread.ownStack.base = base;
   thread.ownStack.limit = limit;
+  thread.id = pthread_self();
   attached = &thread;
 }
 

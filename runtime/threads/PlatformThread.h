@@ -5,6 +5,8 @@
 #include "runtime/threads/Mutex.h"
 #include "runtime/threads/Permit.h"
 
+#include <pthread.h>
+
 namespace jaot {
 
 /// A stack limit that fails every check.
@@ -18,6 +20,11 @@ struct alignas(64) PlatformThread : Thread {
 
   Permit parkPermit; // Unsafe.park
   Permit wakeUp;     // Monitors and Thread.sleep
+
+  // For ThreadMXBean.
+  pthread_t id = 0; // Zero until it is adopted.
+  jlong blockedCount = 0;
+  jlong waitedCount = 0;
 
   bool isDaemon = true;
   size_t stackSizeToStart = 0;

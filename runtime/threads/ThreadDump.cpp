@@ -55,14 +55,15 @@ FrameCursor ownFramesOf(const PlatformThread &thread) {
                                                : FrameCursor(*thread.javaThread->parent);
 }
 
-void captureThread(Object &threadObject, CapturedStack &captured) {
-  if (Object *carrier = carrierOf(threadObject)) {
-    PlatformThread *thread = ThreadObject(*carrier).vmThread();
-    if (thread && thread->currentThread == &threadObject && thread->javaThread->isVirtualThread)
-      captured.capture(FrameCursor(*thread));
-  } else if (PlatformThread *thread = ThreadObject(threadObject).vmThread()) {
-    captured.capture(ownFramesOf(*thread));
-  }
+/// Returns the platform thread that runs it, or null if there is none.
+const PlatformThread *captureThread(Object &threadObject, CapturedStack &captured) {
+  Object *carrier = carrierOf(threadObject);
+  const PlatformThread *thread = ThreadObject(carrier ? *carrier : threadObject).vmThread();
+  if (!thread ||
+      (carrier && !(thread->currentThread == &threadObject && thread->javaThread->isVirtualThread)))
+    return nullptr;
+  captured.capture(carrier ? FrameCursor(*thread) : ownFramesOf(*thread));
+  return thread;
 }
 
 ObjectArray *toElements(const std::vector<JavaFrame> &frames) {
@@ -112,15 +113,6 @@ std::string describeLock(std::string_view relation, const Object &object) {
   return concat("\t- ", relation, " <", address, "> (a ", object.klass->externalName(), ")\n");
 }
 
-/// The monitor that a thread is queued for, or null.
-const Object *awaitedBy(const JavaStack &javaThread) {
-  return javaThread.waiter.isQueued() ? javaThread.waiter.object : nullptr;
-}
-
-std::span<Object *const> lockEntriesOf(const PlatformThread &thread) {
-  return {thread.javaThread->locks.begin, thread.lockStackTop};
-}
-
 std::string describeFrames(FrameCursor cursor) {
   CapturedStack captured;
   captured.capture(cursor);
@@ -139,14 +131,13 @@ std::string describe(const PlatformThread &thread) {
   if (thread.javaThread != &thread.ownStack)
     text += concat("   Carrying virtual thread #", running.id(), '\n', describeFrames(FrameCursor(thread)));
 
-  const Object *awaited = awaitedBy(*thread.javaThread);
+  const Object *awaited = awaitedBy(thread);
   if (awaited)
     text += describeLock(view.status() == ThreadStatus::Blocked ? "waiting to lock" : "waiting on", *awaited);
   else if (Object *blocker = running.parkBlocker())
     text += describeLock("parking to wait for", *blocker);
-  for (const Object *entry : lockEntriesOf(thread))
-    if (entry != awaited && !isRepeatedLockEntry(entry))
-      text += describeLock("locked", *entry);
+  for (const Object *monitor : monitorsOf(thread))
+    text += describeLock("locked", *monitor);
   return text;
 }
 
@@ -156,8 +147,7 @@ const PlatformThread *blockerOf(const PlatformThread &thread) {
   if (waiter.state != MonitorWaiter::State::Entering)
     return nullptr;
   for (const PlatformThread *other = firstThread(); other; other = other->next)
-    if (awaitedBy(*other->javaThread) != waiter.object &&
-        std::ranges::count(lockEntriesOf(*other), waiter.object))
+    if (std::ranges::count(monitorsOf(*other), waiter.object))
       return other;
   return nullptr;
 }
@@ -208,12 +198,31 @@ ObjectArray *liveThreads() {
   }
 }
 
+Object *awaitedBy(const PlatformThread &thread) {
+  const MonitorWaiter &waiter = thread.javaThread->waiter;
+  return waiter.isQueued() ? waiter.object : nullptr;
+}
+
+std::vector<Object *> monitorsOf(const PlatformThread &thread) {
+  std::vector<Object *> monitors;
+  for (Object *entry : std::span(thread.javaThread->locks.begin, thread.lockStackTop))
+    if (entry != awaitedBy(thread) && !isRepeatedLockEntry(entry) && !std::ranges::count(monitors, entry))
+      monitors.push_back(entry);
+  return monitors;
+}
+
 ObjectArray *stackTracesOf(ObjectArray &threads) {
+  return stackTracesOf(threads, [](jint, const PlatformThread &) {});
+}
+
+ObjectArray *stackTracesOf(ObjectArray &threads,
+                           FunctionRef<void(jint index, const PlatformThread &)> inspect) {
   initializeClass(elementClass.get());
   std::vector<CapturedStack> stacks(threads.length);
   atSafepoint([&] {
     for (jint index = 0; index < threads.length; ++index)
-      captureThread(*threads.get(index), stacks[index]);
+      if (const PlatformThread *thread = captureThread(*threads.get(index), stacks[index]))
+        inspect(index, *thread);
   });
   ObjectArray *traces = allocateObjectArray(arrayClassOf(elementClass.get()), threads.length);
   for (jint index = 0; index < threads.length; ++index)

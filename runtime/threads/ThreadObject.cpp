@@ -51,8 +51,11 @@ bool ThreadObject::takeInterrupt() const {
 }
 
 void ThreadStatusScope::show(ThreadStatus status) {
-  if (Object *object = Thread::current().platformThread)
-    ThreadObject(*object).setStatus(status);
+  PlatformThread &thread = PlatformThread::current();
+  if (status != ThreadStatus::Runnable)
+    ++(status == ThreadStatus::Blocked ? thread.blockedCount : thread.waitedCount);
+  if (thread.platformThread)
+    ThreadObject(*thread.platformThread).setStatus(status);
 }
 
 } // namespace jaot

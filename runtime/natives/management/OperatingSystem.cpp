@@ -3,9 +3,9 @@
 #include "runtime/natives/io/SystemCalls.h"
 #include "runtime/natives/process/Fields.h"
 #include "runtime/natives/process/Resources.h"
+#include "runtime/support/Clock.h"
 #include "runtime/threads/Mutex.h"
 
-#include <ctime>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -30,7 +30,7 @@ std::optional<ProcessorTime> processorTime(std::string_view label) {
   std::vector<int64_t> ticks = numbersOnLine(readWholeFile("/proc/stat").value_or(""), label);
   if (ticks.size() < Counted)
     return std::nullopt;
-  jlong tick = 1'000'000'000 / sysconf(_SC_CLK_TCK);
+  jlong tick = nanosecondsPerSecond / sysconf(_SC_CLK_TCK);
   jlong total = std::accumulate(ticks.begin(), ticks.begin() + Counted, jlong{0});
   return ProcessorTime{(total - ticks[Idle] - ticks[WaitingForIo]) * tick, total * tick};
 }
@@ -51,11 +51,7 @@ double loadSinceLast(const std::string &name, std::optional<ProcessorTime> now) 
 
 double loadOf(const std::string &label) { return loadSinceLast(label, processorTime(label)); }
 
-jlong processTime(Object *) {
-  timespec time;
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
+jlong processTime(Object *) { return nanosecondsOf(CLOCK_PROCESS_CPUTIME_ID); }
 
 double processLoad(Object *self) {
   std::optional<ProcessorTime> time = processorTime("cpu");

@@ -2,6 +2,7 @@
 #include "runtime/natives/io/Files.h"
 #include "runtime/natives/nio/UnixException.h"
 #include "runtime/natives/process/Users.h"
+#include "runtime/support/Clock.h"
 
 #include <sys/statvfs.h>
 #include <sys/sysmacros.h>
@@ -113,7 +114,7 @@ void setModeOfOpenFile(jint fd, jint mode) {
 }
 
 timespec timeOf(jlong nanoseconds) {
-  constexpr jlong second = 1'000'000'000;
+  constexpr jlong second = nanosecondsPerSecond;
   jlong fraction = nanoseconds % second;
   return {nanoseconds / second - (fraction < 0), fraction < 0 ? fraction + second : fraction};
 }

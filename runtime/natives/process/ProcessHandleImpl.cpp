@@ -4,6 +4,7 @@
 #include "runtime/natives/io/SystemCalls.h"
 #include "runtime/natives/process/Fields.h"
 #include "runtime/natives/process/Users.h"
+#include "runtime/support/Clock.h"
 
 #include <climits>
 #include <csignal>
@@ -54,7 +55,7 @@ std::optional<ProcessStatus> statusOf(jlong pid) {
   auto field = [&](int number) { return leadingNumber(fields[number - State]).value_or(0); };
   jlong ticksPerSecond = sysconf(_SC_CLK_TCK);
   return ProcessStatus{field(Parent), bootMilliseconds() + field(StartTicks) * 1000 / ticksPerSecond,
-                       (field(UserTicks) + field(SystemTicks)) * (1'000'000'000 / ticksPerSecond)};
+                       (field(UserTicks) + field(SystemTicks)) * (nanosecondsPerSecond / ticksPerSecond)};
 }
 
 jlong startTimeOf(jlong pid) {
