@@ -47,7 +47,8 @@ std::unique_ptr<ClassFile> readClassFile(const std::string &file) {
     return parseClassFile({bytes.begin(), bytes.end()});
   } catch (const ClassFormatFailure &failure) {
     fail(file, ": ", failure.message, note,
-         failure.isUnsupportedVersion ? "compile it with javac --release 25 or older" : "compile it again");
+         failure.errorClass.ends_with("VersionError") ? "compile it with javac --release 25 or older"
+                                                      : "compile it again");
   }
 }
 

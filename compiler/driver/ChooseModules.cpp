@@ -93,7 +93,7 @@ private:
 Names chooseJdkModules(const Invocation &invocation, const Application &application, const JdkModules &jdk,
                        const JdkReferences &references) {
   ModuleChoice choice(jdk, references);
-  choice.addIf(isPrebuilt);
+  choice.addIf(&isPrebuilt);
   if (std::string_view module = jdkModuleOfClass(application.mainClass); !module.empty())
     choice.add(module);
   for (const std::string &module :

@@ -63,7 +63,7 @@ private:
 
 ModuleInfo parseModuleInfo(std::vector<uint8_t> bytes, std::string_view origin) {
   try {
-    std::unique_ptr<ClassFile> file = parseClassFile(std::move(bytes));
+    std::unique_ptr<ClassFile> file = parseClassFile(std::move(bytes), /*trusted=*/true);
     ModuleInfo info = ModuleReader(*file, "Module").module();
     if (ModuleReader main(*file, "ModuleMainClass"); !main.isAbsent())
       info.mainClass = main.name(ConstantTag::Class);
