@@ -23,6 +23,7 @@ add_custom_command(
           ${CMAKE_CURRENT_SOURCE_DIR}/driver/Options.td -o ${optionTable}
   DEPENDS driver/Options.td
   VERBATIM)
+add_custom_target(jaot-generated DEPENDS ${optionTable}) # clang-tidy needs it without a build.
 set_source_files_properties(driver/CommandLine.cpp PROPERTIES OBJECT_DEPENDS ${optionTable}
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated
                             COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
