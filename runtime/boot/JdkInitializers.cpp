@@ -1,6 +1,7 @@
 // Runs as many of the JDK's initializers as prove pure, when the pack is built.
 #include "runtime/boot/BootState.h"
 #include "runtime/boot/NamePatterns.h"
+#include "runtime/boot/Purity.h"
 #include "runtime/boot/Trials.h"
 #include "runtime/interpreter/Calls.h"
 
@@ -14,6 +15,17 @@ constexpr std::string_view buildTimeClasses[] = {
 
 constinit KnownMethod warmUp{"java/lang/invoke/WarmUp", "run"};
 constinit KnownMethod resolveVarForm{"java/lang/invoke/WarmUp", "resolve"};
+
+constinit KnownClass serviceLoader{"java/util/ServiceLoader"};
+
+/// Which providers there are depends on the program. The class is the last to be initialized, so each use asks.
+class NoServices final : public TrialRules {
+public:
+  void onInitialization(Class &klass) override {
+    if (&klass == &serviceLoader.get())
+      reportImpurity("looks for service providers");
+  }
+};
 
 std::vector<Class *> classesWhere(FunctionRef<bool(Class &)> isWanted) {
   std::vector<Class *> classes;
@@ -41,10 +53,12 @@ BootError initializePureJdkClasses() {
     return error;
   std::vector<Class *> classes = classesWhere(
       [](Class &klass) { return !klass.isInitialized() && matchesPatterns(buildTimeClasses, klass.name); });
-  TrialRules listsAlone;
-  if (BootError error = initializeIfPure(classes, listsAlone))
+  NoServices rules;
+  if (BootError error = initializeIfPure(classes, rules))
     return error;
-  return tryJava([] { resolveVarForms(); });
+  return tryJava([] {
+ initializeClass(serviceLoader.get());
+ resolveVarForms(); });
 }
 
 } // namespace jaot

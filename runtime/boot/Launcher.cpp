@@ -19,6 +19,7 @@
 namespace jaot {
 namespace {
 
+constinit KnownMethod startDescriptors{"java/io/FileDescriptor", "start"};
 constinit KnownMethod startSystem{"java/lang/System", "start"};
 constinit KnownMethod runShutdownHooks{"java/lang/Shutdown", "shutdown"};
 
@@ -28,6 +29,7 @@ constinit int64_t startTime = 0;
 void startJdk() {
   bool hasDefinitions =
       std::ranges::any_of(givenOptions(), [](std::string_view option) { return option.starts_with("-D"); });
+  callStatic(startDescriptors);
   callStatic(startSystem, newString(nativeEncoding()), hasDefinitions);
   std::ranges::for_each(givenOptions(), applyModuleOption);
 }

@@ -14,6 +14,7 @@ namespace {
 
 constinit KnownMethod addToClassPath{"jdk/internal/loader/ProgramClassPath", "add"};
 constinit KnownMethod prepareClass{"jdk/internal/loader/ProgramClassPath", "prepare"};
+constinit KnownMethod domainOf{"java/security/SecureClassLoader", "getProtectionDomain"};
 constinit KnownMethod exportOrOpen{"jdk/internal/module/ModuleBootstrap", "exportOrOpen"};
 constinit KnownMethod enableNativeAccess{"jdk/internal/module/ModuleBootstrap", "enableNativeAccess"};
 
@@ -111,8 +112,9 @@ BootError chooseMainClass(std::string_view name) {
 }
 
 Object *prepareProgramClass(std::string_view name) {
-  return callStatic<Object *>(prepareClass, static_cast<jint>(programClassOrigin(name)),
+  auto *source = callStatic<Object *>(prepareClass, static_cast<jint>(programClassOrigin(name)),
                               newString(withDots(packageNameOf(name))));
+  return callExactly<Object *>(domainOf.get(), classLoaderOf(applicationLoader()), source);
 }
 
 } // namespace jaot

@@ -2,14 +2,23 @@ package java.util.concurrent;
 
 import jaot.patch.*;
 import java.security.SecureRandom;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import jdk.internal.misc.VM;
 import jdk.internal.util.random.RandomSupport;
 
 /** Lets ThreadLocalRandom be initialized at build time, so that its field offsets are constants. */
 @Patch("java.util.concurrent.ThreadLocalRandom")
-final class ThreadLocalRandomPatch {
+@SuppressWarnings("serial")
+final class ThreadLocalRandomPatch extends Random {
+  @Shadow boolean initialized;
   private static volatile AtomicLong lateSeeder;
+
+  @Replace("Random's default constructor reads the clock, for a seed that this class never uses.")
+  private ThreadLocalRandomPatch() {
+    super(0);
+    initialized = true;
+  }
 
   @Intercept(use = "java.lang.System.currentTimeMillis", reason = "The seed is taken at its first use.")
   private static long noMilliseconds() {

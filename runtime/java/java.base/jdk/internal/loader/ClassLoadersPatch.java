@@ -11,9 +11,12 @@ final class ClassLoadersPatch {
 }
 
 @Patch("jdk.internal.loader.BootLoader")
-final class BootLoaderHomePatch {
+final class BootLoaderStartPatch {
   @Intercept(use = "jdk.internal.util.StaticProperty.javaHome", reason = "Only an exploded JDK uses it.")
   private static String noJavaHome() {
     return "";
   }
+
+  @Replace("The JDK's native methods are part of the VM, so there is nothing to load.")
+  public static void loadLibrary(String name) {}
 }

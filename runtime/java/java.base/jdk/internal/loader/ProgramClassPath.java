@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.net.URL;
 import java.security.CodeSigner;
 import java.security.CodeSource;
-import java.security.ProtectionDomain;
-import java.security.SecureClassLoaderPatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.Manifest;
@@ -34,12 +32,12 @@ final class ProgramClassPath {
     ((BuiltinClassLoaderPathPatch) (Object) ClassLoaders.appClassLoader()).addToClassPath(url);
   }
 
-  private static ProtectionDomain prepare(int origin, String packageName) {
+  private static CodeSource prepare(int origin, String packageName) {
     ProgramClassPath entry = ENTRIES.get(origin);
     var loader = (BuiltinClassLoader) ClassLoaders.appClassLoader();
     if (!packageName.isEmpty())
       loader.defineOrCheckPackage(packageName, entry.manifest, entry.url);
-    return SecureClassLoaderPatch.domainOf(loader, new CodeSource(entry.url, (CodeSigner[]) null));
+    return new CodeSource(entry.url, (CodeSigner[]) null);
   }
 }
 
