@@ -49,6 +49,9 @@ void runPhases() {
   bootLayer.setStatic(callStatic<Object *>(bootModules));
   callStatic(setInitLevel, moduleSystemLevel);
   callStatic(initPhase3);
+  // The VM learns of a loader when it first sees its object.
+  platformLoader();
+  applicationLoader();
 }
 
 } // namespace

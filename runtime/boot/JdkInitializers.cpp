@@ -18,7 +18,8 @@ constinit KnownMethod resolveVarForm{"java/lang/invoke/WarmUp", "resolve"};
 
 constinit KnownClass serviceLoader{"java/util/ServiceLoader"};
 
-/// Which providers there are depends on the program. The class is the last to be initialized, so each use asks.
+/// Which providers there are depends on the program. The class is the last to be initialized, so each use
+/// asks.
 class NoServices final : public TrialRules {
 public:
   void onInitialization(Class &klass) override {
@@ -57,8 +58,9 @@ BootError initializePureJdkClasses() {
   if (BootError error = initializeIfPure(classes, rules))
     return error;
   return tryJava([] {
- initializeClass(serviceLoader.get());
- resolveVarForms(); });
+    initializeClass(serviceLoader.get());
+    resolveVarForms();
+  });
 }
 
 } // namespace jaot

@@ -5,6 +5,7 @@
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
+#include "runtime/loader/Tracing.h"
 #include "runtime/natives/io/PlatformStrings.h"
 #include "runtime/natives/process/Resources.h"
 #include "runtime/support/Clock.h"
@@ -52,6 +53,7 @@ void callMain() {
   attachMainThread();
   bindMainThreadObject();
   installThreadDumpSignal();
+  traceSnapshotClasses();
   if (BootError error = tryJava([] { startJdk(); })) {
     std::fprintf(stderr, "Error occurred during initialization of VM\n%s\n", error->c_str());
     exitVm(EXIT_FAILURE);

@@ -113,7 +113,7 @@ BootError chooseMainClass(std::string_view name) {
 
 Object *prepareProgramClass(std::string_view name) {
   auto *source = callStatic<Object *>(prepareClass, static_cast<jint>(programClassOrigin(name)),
-                              newString(withDots(packageNameOf(name))));
+                                      newString(withDots(packageNameOf(name))));
   return callExactly<Object *>(domainOf.get(), classLoaderOf(applicationLoader()), source);
 }
 

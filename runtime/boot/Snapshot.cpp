@@ -85,6 +85,7 @@ BootError continueFromSnapshot(const std::string &path) {
 
   currentVmOptions.isBuildTime = true;
   initializeMetadata(MetadataMode::Continued);
+  shareSnapshotSymbols();
   initializeHeap();
   attachMainThread();
   bindMainThreadObject();
