@@ -1,12 +1,14 @@
 #include "jni/JniThread.h"
 
 #include "jni/Entry.h"
+#include "runtime/threads/Signals.h"
 
 namespace jaot {
 
 JniThread &JniThread::ensure() {
   Thread &thread = Thread::current();
   if (!thread.jni) [[unlikely]] {
+    startSignalDispatcher();
     thread.jni = new JniThread{{&jni::functionTable()}};
     // Checking needs each argument in the table of local references, which compiled calls bypass.
     if (!vmOptions().checkJni)

@@ -46,7 +46,6 @@ public:
   JavaScope &operator=(const JavaScope &) = delete;
 
 private:
-  CarrierPin pin;
   JniThread &jni;
   LocalTable::Call call;
   uintptr_t hadLocals;
