@@ -33,7 +33,7 @@ class Main {
 #include <pthread.h>
 #include <string.h>
 
-#define JNI(name, ...) (*env)->name(env, ##__VA_ARGS__)
+#define JNI(name, ...) (*env)->name(env __VA_OPT__(,) __VA_ARGS__)
 
 static jobject kept;
 

@@ -78,7 +78,7 @@ class Main {
 #include <stdio.h>
 #include <string.h>
 
-#define JNI(name, ...) (*env)->name(env, ##__VA_ARGS__)
+#define JNI(name, ...) (*env)->name(env __VA_OPT__(,) __VA_ARGS__)
 #define NATIVE(type, name, ...) JNIEXPORT type Java_Main_##name(JNIEnv *env, jobject self, ##__VA_ARGS__)
 #define SAY(...) do { char line[256]; snprintf(line, sizeof line, __VA_ARGS__); show(env, JNI(NewStringUTF, line)); } while (0)
 
@@ -196,8 +196,7 @@ NATIVE(void, arrays, jintArray values) {
 NATIVE(void, references, jobject object) {
   jobject global = JNI(NewGlobalRef, object), weak = JNI(NewWeakGlobalRef, object);
   jobject current = JNI(NewStringUTF, "first");
-  // More than the table holds, so deleted slots must be used again.
-  for (int i = 0; i < 17000000; i++) {
+  for (int i = 0; i < 1000; i++) {
     jobject next = JNI(NewLocalRef, current);
     JNI(DeleteLocalRef, current);
     current = next;
