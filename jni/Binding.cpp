@@ -2,6 +2,7 @@
 
 #include "jni/Entry.h"
 #include "jni/LinkedCode.h"
+#include "runtime/classfile/Names.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/loader/Messages.h"
@@ -64,13 +65,13 @@ void *findFunction(const Method &method) {
 
 Method &findRegistered(Class &klass, const JNINativeMethod &entry) {
   std::string_view signature = entry.signature;
-  Method *method = signature.empty() ? nullptr : lookUpMethod(klass, entry.name, signature);
-  if (!method)
+  if (!isMethodDescriptor(signature) || !lookUpMethod(klass, entry.name, {}))
     raise("java/lang/NoSuchMethodError", "Method ", klass.externalName(), '.', entry.name, signature,
           " not found");
-  if (!method->isNative())
+  Method *method = lookUpMethod(klass, entry.name, signature);
+  if (!method || !method->isNative())
     raise("java/lang/NoSuchMethodError", "Method '", describeMethod(&klass, entry.name, signature),
-          "' is not declared as native");
+          method ? "' is not declared as native" : "' name or signature does not match");
   if (method->holder->isJdk())
     raise("java/lang/UnsatisfiedLinkError", '\'', method->externalName(),
           "' is built in and cannot be replaced");

@@ -15,14 +15,14 @@ template <bool IsStatic>
 Method *findMethodId(Class &klass, const char *text, const char *descriptor) {
   std::string_view name = text ? text : "<init>";
   initializeClass(klass);
-  Method *method = nullptr;
-  if (*descriptor && !klass.isPrimitive())
-    method =
-        name.starts_with('<') ? klass.findMethod(name, descriptor) : lookUpMethod(klass, name, descriptor);
-  if (!method || method->isStatic() != IsStatic || method->descriptor != descriptor)
-    raise("java/lang/NoSuchMethodError", IsStatic ? "static " : "", descriptorOfClassName(klass.name), '.',
-          name, descriptor);
-  return method;
+  Method *method =
+      name.starts_with('<') ? klass.findMethod(name, descriptor) : lookUpMethod(klass, name, descriptor);
+  if (method && method->isStatic() == IsStatic && method->descriptor == descriptor)
+    return method;
+  if (!lookUpMethod(klass, name, {}))
+    raise("java/lang/NoSuchMethodError", name);
+  raise("java/lang/NoSuchMethodError", IsStatic ? "static " : "", descriptorOfClassName(klass.name), '.',
+        name, descriptor);
 }
 
 Method *fromReflected(Object &executable) {

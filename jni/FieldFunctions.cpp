@@ -10,7 +10,7 @@ template <bool IsStatic>
 Field *findFieldId(Class &klass, const char *name, const char *descriptor) {
   initializeClass(klass);
   Field *field = *descriptor ? lookUpField(klass, name, descriptor) : nullptr;
-  if (field && field->isStatic() == IsStatic && !field->isInjected)
+  if (field && field->isStatic() == IsStatic)
     return field;
   if (IsStatic)
     raise("java/lang/NoSuchFieldError", name);

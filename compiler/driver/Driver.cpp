@@ -42,6 +42,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
 
   Application application =
       stages.run("reading the inputs", [&] { return openApplication(invocation, jdk); });
+  NativeCode nativeCode = readNativeCode(invocation.nativeFiles, invocation.isStatic);
   const ClassPath &classPath = application.classPath;
   JdkReferences references = stages.run("scanning classes", [&] { return findJdkReferences(classPath); });
   Names modules = chooseJdkModules(invocation, application, jdk, references);
@@ -71,6 +72,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   std::string executable = stages.run("linking", [&] {
     return linkExecutable(pack, {.imageObject = image,
                                  .codeArchive = archiveOf(units)->getBuffer(),
+                                 .nativeCode = std::move(nativeCode),
                                  .isStatic = invocation.isStatic});
   });
   stages.run("writing the executable",

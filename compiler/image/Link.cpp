@@ -38,6 +38,16 @@ std::string linkerScript() {
   return script + "} INSERT AFTER .bss;\n";
 }
 
+void addNativeCode(std::vector<std::string> &words, const LinkInputs &inputs) {
+  llvm::append_range(words, inputs.nativeCode.files);
+  if (!inputs.nativeCode.tables.empty())
+    words.push_back(memoryFile(inputs.nativeCode.tables));
+  // A JNI library that was linked against HotSpot then takes the executable for it.
+  if (!inputs.isStatic)
+    llvm::append_values(words, "--soname=libjvm.so", "--export-dynamic-symbol=JNI_Get*",
+                        "--export-dynamic-symbol=JNI_CreateJavaVM");
+}
+
 std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inputs) {
   std::vector<std::string> words{"ld.lld",
                                  "-o",
@@ -58,6 +68,7 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
   addSystemFiles({"crt1.o", "crti.o", inputs.isStatic ? "crtbeginT.o" : "crtbegin.o"});
   llvm::append_values(words, "--whole-archive", pack.runtime(), pack.code(), memoryFile(inputs.codeArchive),
                       "--no-whole-archive", memoryFile(inputs.imageObject), "--as-needed");
+  addNativeCode(words, inputs);
   addSystemFiles({"libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});
   if (inputs.isStatic)
     addSystemFiles({"libm.a", "libc.a"});

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "compiler/driver/Pack.h"
+#include "compiler/image/NativeCode.h"
 
 namespace jaot {
 
 struct LinkInputs {
   std::string_view imageObject;
   std::string_view codeArchive;
+  NativeCode nativeCode;
   bool isStatic = false;
 };
 

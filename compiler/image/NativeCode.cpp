@@ -51,7 +51,8 @@ private:
 
   std::map<std::string, std::string> symbols; // The linker's name for each that the executable looks up.
   std::vector<Library> libraries;
-  std::map<std::string, std::string> plainHooks; // The file that has JNI_OnLoad, and the one with JNI_OnUnload.
+  std::map<std::string, std::string>
+      plainHooks; // The file that has JNI_OnLoad, and the one with JNI_OnUnload.
 };
 
 void Tables::addSymbol(StringRef name, const std::string &path) {
@@ -61,7 +62,8 @@ void Tables::addSymbol(StringRef name, const std::string &path) {
     if (auto [first, isNew] = plainHooks.emplace(name, path); !isNew)
       fail(first->second, " and ", path, " both define ", name, note, "rename the second to ", suffixed);
     symbols.emplace(suffixed, name);
-  } else if (name.starts_with("Java_") || name.starts_with("JNI_OnLoad_") || name.starts_with("JNI_OnUnload_")) {
+  } else if (name.starts_with("Java_") || name.starts_with("JNI_OnLoad_") ||
+             name.starts_with("JNI_OnUnload_")) {
     symbols[name.str()] = name;
     if (name.consume_front("JNI_OnLoad_"))
       libraries.push_back({name.str()});
@@ -101,7 +103,8 @@ bool Tables::addFile(const std::string &path, bool isStatic) {
   } else if (!isShared) {
     fail(path, " is not an object file, an archive or a shared library");
   } else if (isStatic) {
-    fail("an executable built with --static cannot load ", path, note, "link its object files or archive instead");
+    fail("an executable built with --static cannot load ", path, note,
+         "link its object files or archive instead");
   } else {
     readObject(contents);
   }
@@ -116,25 +119,29 @@ std::string Tables::write() const {
   module.setTargetTriple(triple);
   module.setDataLayout(triple.computeDataLayout());
 
-  auto define = [&](Constant *value, llvm::GlobalValue::LinkageTypes linkage = llvm::GlobalValue::PrivateLinkage,
+  auto define = [&](Constant *value,
+                    llvm::GlobalValue::LinkageTypes linkage = llvm::GlobalValue::PrivateLinkage,
                     StringRef name = "") -> Constant * {
     return new llvm::GlobalVariable(module, value->getType(), /*isConstant=*/true, linkage, value, name);
   };
   auto text = [&](StringRef bytes) { return define(llvm::ConstantDataArray::getString(context, bytes)); };
   auto size = [&](size_t value) { return llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), value); };
   // A struct of equal structs has the layout of an array.
-  auto group = [&](llvm::ArrayRef<Constant *> items) { return llvm::ConstantStruct::getAnon(context, items); };
+  auto group = [&](llvm::ArrayRef<Constant *> items) {
+    return llvm::ConstantStruct::getAnon(context, items);
+  };
 
   auto *function = llvm::FunctionType::get(llvm::Type::getVoidTy(context), /*isVarArg=*/false);
   std::vector<Constant *> symbolRows;
   for (const auto &[name, linkerName] : symbols)
-    symbolRows.push_back(
-        group({text(name), llvm::cast<Constant>(module.getOrInsertFunction(linkerName, function).getCallee())}));
+    symbolRows.push_back(group(
+        {text(name), llvm::cast<Constant>(module.getOrInsertFunction(linkerName, function).getCallee())}));
   Constant *null = llvm::ConstantPointerNull::get(llvm::PointerType::getUnqual(context));
   std::vector<Constant *> libraryRows;
   for (const auto &[name, image] : libraries)
     libraryRows.push_back(group({text(name), image.empty() ? null : text(image), size(image.size())}));
-  define(group({define(group(symbolRows)), size(symbols.size()), define(group(libraryRows)), size(libraries.size())}),
+  define(group({define(group(symbolRows)), size(symbols.size()), define(group(libraryRows)),
+                size(libraries.size())}),
          llvm::GlobalValue::ExternalLinkage, "jaotLinkedCode");
 
   std::string bitcode;

@@ -91,7 +91,7 @@ public:
     }
     if (mode == Mode::Resolve)
       return remember(index, &loadAccessibleClass(index));
-    Class *klass = peekClass(*from.loader, file.pool.text(index));
+    Class *klass = peekClass(loaderFor(index), file.pool.text(index));
     return klass && canAccessClass(from, *klass) ? remember(index, klass) : nullptr;
   }
 
@@ -191,10 +191,16 @@ private:
   }
 
   /// A reference that failed with a LinkageError fails so for ever (JVMS 5.4.3).
+  /// The helpers that the VM's own classes call are no business of a program's loader, which might refuse
+  /// them.
+  Loader &loaderFor(uint16_t index) const {
+    return from.isTrusted && file.pool.text(index).starts_with("java/lang/") ? bootLoader() : *from.loader;
+  }
+
   Class &loadAccessibleClass(uint16_t index) {
     Class *klass = nullptr;
     Object *thrown = catchJava([&] {
-      klass = &loadClass(*from.loader, file.pool.text(index));
+      klass = &loadClass(loaderFor(index), file.pool.text(index));
       checkClassAccess(from, *klass);
     });
     if (!thrown)

@@ -132,9 +132,9 @@ void writeWithBuilder(CodeWriter &code, std::span<const ConcatOperand> operands,
   code.call(Opcode::InvokeVirtual, builder, "toString", concat("()", stringType));
 }
 
-/// Sites of a lasting loader that would generate the same code share one class.
+/// Sites of a lasting module that would generate the same code share one class.
 struct SharedSite {
-  Symbol name; // The loader's kind, the erased descriptor and the constant texts.
+  Symbol name; // The module, the erased descriptor and the constant texts.
   Compact<Method> target;
 };
 
@@ -181,11 +181,10 @@ Method *generate(const JavacSite &site, const std::vector<std::string> &texts) {
     });
     return site.define(writer);
   };
-  const Loader &loader = *site.host.loader;
-  std::string key = concat(static_cast<int>(loader.kind), erased);
+  std::string key = concat(site.host.module->serial, erased);
   for (const std::string &text : texts)
     key += concat(text, '\0'); // Modified UTF-8 has no zero byte.
-  bool canShare = loader.isBuiltIn() && !site.host.canUnload && key.size() <= UINT16_MAX;
+  bool canShare = site.host.loader->isBuiltIn() && !site.host.canUnload && key.size() <= UINT16_MAX;
   return canShare ? findOrGenerate(key, defineClass) : defineClass();
 }
 
