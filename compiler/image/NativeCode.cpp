@@ -93,7 +93,9 @@ bool Tables::addFile(const std::string &path, bool isStatic) {
   if (kind == llvm::file_magic::archive) {
     auto archive = orFail(llvm::object::Archive::create(contents), path);
     llvm::Error error = llvm::Error::success();
-    std::vector<llvm::object::Archive::Child> members(archive->child_begin(error), archive->child_end());
+    std::vector<llvm::object::Archive::Child> members;
+    for (const auto &member : archive->children(error))
+      members.push_back(member);
     if (error)
       fail(path, ": ", llvm::toString(std::move(error)));
     for (const auto &member : members)
