@@ -1,4 +1,9 @@
 // Lambdas, concatenation, records and pattern switches behave as the JDK's bootstraps make them.
+// RUN: %compare %s
+// No bootstrap method may run.
+// RUN: env JAOT_OPTIONS=-Xstats %t.compare/interpreted 2>&1 | FileCheck %s --implicit-check-not=Metafactory \
+// RUN:   --implicit-check-not=StringConcatFactory --implicit-check-not=SwitchBootstraps --implicit-check-not=ObjectMethods
+// CHECK: Main.lambdas
 import java.io.*;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;

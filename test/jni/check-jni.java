@@ -1,4 +1,16 @@
 // -Xcheck:jni names a misuse, with the function and the Java stack, where the program would otherwise crash.
+// RUN: rm -rf %t && split-file %s %t && cd %t
+// RUN: %javac Main.java && %cc -c misuse.c && %jaot Main.class --link misuse.o -o main
+// RUN: export JAOT_OPTIONS=-Xcheck:jni
+// RUN: not ./main stale-argument 2>&1 | FileCheck %s --check-prefix=STALE-ARGUMENT
+// RUN: not ./main stale-global 2>&1 | FileCheck %s --check-prefix=STALE-GLOBAL
+// RUN: not ./main wrong-delete 2>&1 | FileCheck %s --check-prefix=WRONG-DELETE
+// RUN: not ./main wrong-array 2>&1 | FileCheck %s --check-prefix=WRONG-ARRAY
+// RUN: not ./main wrong-field 2>&1 | FileCheck %s --check-prefix=WRONG-FIELD
+// RUN: not ./main wrong-argument 2>&1 | FileCheck %s --check-prefix=WRONG-ARGUMENT
+// RUN: not ./main wrong-result 2>&1 | FileCheck %s --check-prefix=WRONG-RESULT
+// RUN: not ./main wrong-thread 2>&1 | FileCheck %s --check-prefix=WRONG-THREAD
+// RUN: ./main pending 2>&1 | FileCheck %s --check-prefix=PENDING
 
 // STALE-ARGUMENT: FATAL ERROR in native method: GetObjectClass: stale local reference
 // STALE-ARGUMENT-NEXT: at Main.misuse

@@ -1,4 +1,5 @@
 // java.lang.foreign calls C and is called back, from a thread of C's own too.
+// RUN: %compare %s --options=--enable-native-access=ALL-UNNAMED
 import static java.lang.foreign.ValueLayout.*;
 
 import java.lang.foreign.*;

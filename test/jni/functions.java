@@ -1,4 +1,9 @@
 // The JNIEnv and JavaVM functions do what HotSpot's do, and are not fooled by moving objects.
+// RUN: rm -rf %t && split-file %s %t && %cc -shared -fPIC %t/functions.c -o %t/libfunctions.so
+// RUN: %compare %t/Main.java --options='-Djava.library.path=%t --enable-native-access=ALL-UNNAMED'
+// RUN: %t.compare/compiled > %t/plain
+// RUN: env JAOT_OPTIONS='-Xgc-stress=200' %t.compare/compiled | diff %t/plain -
+// RUN: env JAOT_OPTIONS=-Xcheck:jni %t.compare/compiled 2>&1 | diff %t/plain -
 
 //--- Main.java
 import java.lang.reflect.*;

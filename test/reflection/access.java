@@ -1,4 +1,5 @@
 // Fields, arrays, methods and constructors convert their operands, and fail, as they do on HotSpot.
+// RUN: %compare %s
 import java.lang.reflect.*;
 import java.util.*;
 

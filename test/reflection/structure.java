@@ -1,4 +1,5 @@
 // What reflection tells of classes, members, annotations, records and nests is what HotSpot tells.
+// RUN: %compare %s --javac-flags=-parameters
 import java.io.*;
 import java.lang.annotation.*;
 import java.lang.reflect.*;
