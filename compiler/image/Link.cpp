@@ -10,7 +10,9 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <cstring>
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -26,6 +28,22 @@ std::string memoryFile(std::string_view contents) {
   if (std::error_code error = writeAll(stream, contents))
     fail("cannot write a file in memory: ", error.message());
   return concat("/proc/self/fd/", descriptor);
+}
+
+/// Standard output is the one place that lld writes to with no temporary file beside it.
+std::string captureOutput(FunctionRef<void()> action) {
+  std::string path = memoryFile({});
+  llvm::outs().flush();
+  int saved = dup(STDOUT_FILENO);
+  int target = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  dup2(target, STDOUT_FILENO);
+  close(target);
+  action();
+  llvm::outs().flush();
+  dup2(saved, STDOUT_FILENO);
+  close(saved);
+  std::span<const uint8_t> bytes = mapFile(path);
+  return {bytes.begin(), bytes.end()};
 }
 
 /// Java code stays in one run, apart from the runtime's. An explicit load address starts a new segment,
@@ -85,11 +103,12 @@ std::string linkExecutable(const Pack &pack, const LinkInputs &inputs) {
   auto pointers =
       llvm::to_vector(llvm::map_range(words, [](const std::string &word) { return word.c_str(); }));
 
-  std::string executable;
   std::string messages;
-  llvm::raw_string_ostream output(executable);
   llvm::raw_string_ostream errors(messages);
-  if (lld::lldMain(pointers, output, errors, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+  int status = 0;
+  std::string executable = captureOutput(
+      [&] { status = lld::lldMain(pointers, errors, errors, {{lld::Gnu, &lld::elf::link}}).retCode; });
+  if (status != 0)
     fail("cannot link the executable:\n", llvm::StringRef(messages).rtrim());
   llvm::errs() << messages;
   return executable;
