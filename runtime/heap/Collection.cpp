@@ -1,6 +1,7 @@
 #include "runtime/heap/Collection.h"
 
 #include "runtime/boot/Options.h"
+#include "runtime/heap/DormantRoots.h"
 #include "runtime/heap/HandleTable.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/Nursery.h"
@@ -36,10 +37,12 @@ std::vector<HandleChunk *> visitStrongHandles(Trace &trace) {
   return weak;
 }
 
-CollectionResult traceHeap(const TracePlan &plan, std::span<Object *const> pinned) {
+CollectionResult traceHeap(const TracePlan &plan, std::span<Object *const> pinned,
+                           DormantRoots *dormant = nullptr) {
   takeDirtyCards(plan.isFull, dirtyCards);
   Clock::time_point start = Clock::now();
   Trace trace(plan, pinned, dirtyCards);
+  trace.dormant = dormant;
   trace.visitRoot(pendingReferences);
   std::vector<HandleChunk *> weakHandles = visitStrongHandles(trace);
   trace.complete();
@@ -108,8 +111,11 @@ CollectionResult runFullCollection(const TracePlan &plan, Compaction compaction)
   else
     for (Address block : youngBlocks)
       kindAt(block) = BlockKind::Old;
+  DormantRoots dormant;
+  dormant.gather();
   oldSpace.prepareToMark();
-  CollectionResult result = traceHeap(plan, pinned);
+  CollectionResult result = traceHeap(plan, pinned, &dormant);
+  dormant.discardUnreached();
 
   unpinSmallObjects(pinned, [](Object &) {});
   oldSpace.sweep();

@@ -90,7 +90,7 @@ private:
   }
 
   void end(bool isFull, const CollectionResult &result) {
-    afterCollectionInThreads();
+    afterCollectionInThreads(isFull);
     if (vmOptions().verifyHeap)
       verifyHeap("after", isFull);
     space.shrinkTo(sizing.residentTarget());

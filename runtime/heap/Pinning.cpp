@@ -23,6 +23,15 @@ ExplicitPins &explicitPins() {
   return pins;
 }
 
+template <class Consider>
+[[clang::no_sanitize("address", "thread")]] void forEachCandidate(Address begin, Address end,
+                                                                  Consider consider) {
+  for (Address at = alignUp(begin, sizeof(Address)); at + sizeof(Address) <= end; at += sizeof(Address))
+    consider(*reinterpret_cast<const Address *>(at));
+  for (Address at = alignUp(begin, sizeof(Ref)); at + sizeof(Ref) <= end; at += sizeof(Ref))
+    consider(addressOf(reinterpret_cast<const Ref *>(at)->get()));
+}
+
 class Pinner {
 public:
   explicit Pinner(bool isFull) : isFull(isFull) {}
@@ -32,11 +41,8 @@ public:
       resolve(address);
   }
 
-  [[clang::no_sanitize("address", "thread")]] void scan(Address begin, Address end) {
-    for (Address at = alignUp(begin, sizeof(Address)); at + sizeof(Address) <= end; at += sizeof(Address))
-      consider(*reinterpret_cast<const Address *>(at));
-    for (Address at = alignUp(begin, sizeof(Ref)); at + sizeof(Ref) <= end; at += sizeof(Ref))
-      consider(addressOf(reinterpret_cast<const Ref *>(at)->get()));
+  void scan(Address begin, Address end) {
+    forEachCandidate(begin, end, [&](Address address) { consider(address); });
   }
 
   std::vector<Object *> finish() {
@@ -115,6 +121,18 @@ std::vector<Object *> gc::pinRoots(bool isFull) {
   for (auto [object, count] : explicitPins().counts)
     pinner.consider(addressOf(object));
   return pinner.finish();
+}
+
+void gc::forEachOldTarget(const void *begin, const void *end, FunctionRef<void(Object &)> visit) {
+  size_t heapSize = space.top() - layout::heap;
+  forEachCandidate(addressOf(begin), addressOf(end), [&](Address address) {
+    BlockKind kind = address - layout::heap < heapSize ? kindAt(address) : BlockKind::None;
+    Object *object = kind == BlockKind::Large                              ? LargeObjects::owning(address)
+                     : kind == BlockKind::Old || kind == BlockKind::Sparse ? lastObjectUpTo(address)
+                                                                           : nullptr;
+    if (object && address < endOf(*object))
+      visit(*object);
+  });
 }
 
 void pinObject(Object &object) {

@@ -2,6 +2,7 @@
 
 #include "runtime/boot/Options.h"
 #include "runtime/heap/CopySpace.h"
+#include "runtime/heap/DormantRoots.h"
 #include "runtime/heap/ReferenceFields.h"
 #include "runtime/heap/WorkPool.h"
 
@@ -333,7 +334,11 @@ void Trace::visit(Ref &slot) { plan.isFull ? leader.visit<true>(slot) : leader.v
 
 void Trace::visitRoot(Ref &slot) { plan.isFull ? leader.forward<true>(slot) : leader.forward<false>(slot); }
 
-void Trace::complete() { leadWork(drainAs); }
+void Trace::complete() {
+  do
+    leadWork(drainAs);
+  while (dormant && dormant->visitReached(*this));
+}
 
 bool Trace::survives(Ref &slot) const {
   Object *object = slot.get();

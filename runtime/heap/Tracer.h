@@ -7,6 +7,8 @@
 
 namespace jaot::gc {
 
+class DormantRoots;
+
 struct TracePlan {
   bool isFull = false;
   /// How many bytes each worker may keep in the young generation; it promotes the rest.
@@ -49,6 +51,7 @@ public:
 
   const TracePlan &plan;
   const std::span<const DirtyCard> cards;
+  DormantRoots *dormant = nullptr; // In a full collection.
 };
 
 } // namespace jaot::gc

@@ -18,12 +18,11 @@ struct ThreadRootVisitor {
   FunctionRef<void(Object *&)> precise;
 };
 
-/// Stacks, registers, lock stacks, JNI locals and unmounted virtual threads. What a stack points at stays
-/// young or is promoted in place, as the collector likes; with youngOnly, stacks that cannot hold a young
-/// reference may be skipped.
+/// Stacks, registers, lock stacks and JNI locals. With youngOnly, stacks that cannot hold a young reference
+/// are left out; without it, those of DormantStacks.h are.
 void visitThreadRoots(const ThreadRootVisitor &visitor, bool youngOnly);
 
-/// After each collection, with the world still stopped: drops idle monitors and those of dead objects.
-void afterCollectionInThreads();
+/// After each collection, with the world still stopped.
+void afterCollectionInThreads(bool wasFull);
 
 } // namespace jaot

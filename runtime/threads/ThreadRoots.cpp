@@ -4,6 +4,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/threads/ContinuationStacks.h"
+#include "runtime/threads/DormantStacks.h"
 #include "runtime/threads/PlatformThread.h"
 #include "runtime/threads/Safepoint.h"
 #include "runtime/threads/VirtualThreads.h"
@@ -13,9 +14,13 @@ namespace {
 
 bool holdsOnlyOld(const JavaStack &stack) { return stack.idleCollections >= collectionsUntilOld; }
 
-void age(JavaStack &stack) {
-  if (!holdsOnlyOld(stack))
-    ++stack.idleCollections;
+void age(JavaStack &stack, bool wasFull) {
+  stack.idleCollections = wasFull || holdsOnlyOld(stack) ? collectionsUntilOld : stack.idleCollections + 1;
+}
+
+/// One that waits for a monitor is kept, for the monitor's queue knows it.
+bool isDormant(const ContinuationStack &stack) {
+  return stack.use != ContinuationStack::Use::Claimed && holdsOnlyOld(stack) && !stack.waiter.isQueued();
 }
 
 void visitUpToBase(const ThreadRootVisitor &visitor, uintptr_t top, const JavaStack &stack) {
@@ -43,14 +48,15 @@ void visitPlatformThread(const ThreadRootVisitor &visitor, PlatformThread &threa
     visitUpToBase(visitor, reinterpret_cast<uintptr_t>(own.rest.top), own);
 }
 
-void visitContinuation(const ThreadRootVisitor &visitor, const ContinuationStack &stack) {
-  visitor.conservative(&stack.continuation, &stack.continuation + 1);
-  visitor.conservative(stack.locks.begin, stack.locks.top);
+void visitContinuation(FunctionRef<void(const void *, const void *)> conservative,
+                       const ContinuationStack &stack) {
+  conservative(&stack.continuation, &stack.continuation + 1);
+  conservative(stack.locks.begin, stack.locks.top);
   if (stack.rest.top) {
     if (!stack.packedFrames)
       clearDeadSlots(stack.rest.interpreterFrames);
     std::span<const char> frames = stack.restingFrames();
-    visitor.conservative(frames.data(), frames.data() + frames.size());
+    conservative(frames.data(), frames.data() + frames.size());
   }
 }
 
@@ -60,21 +66,39 @@ void visitThreadRoots(const ThreadRootVisitor &visitor, bool youngOnly) {
   for (PlatformThread *thread = firstThread(); thread; thread = thread->next)
     visitPlatformThread(visitor, *thread, youngOnly);
   visitor.precise(virtualThreadsToUnblock());
-  auto visit = [&](ContinuationStack &stack) { visitContinuation(visitor, stack); };
+  auto visit = [&](ContinuationStack &stack) {
+    if (!isDormant(stack))
+      visitContinuation(visitor.conservative, stack);
+  };
   if (youngOnly)
     forEachRunContinuationStack(visit);
   else
     forEachContinuationStack(visit);
 }
 
-void afterCollectionInThreads() {
+void afterCollectionInThreads(bool wasFull) {
   for (PlatformThread *thread = firstThread(); thread; thread = thread->next)
-    age(thread->ownStack);
+    age(thread->ownStack, wasFull);
   // One that is mounted goes on without noteRunning.
-  forgetRunContinuationStacks([](ContinuationStack &stack) {
-    age(stack);
+  forgetRunContinuationStacks([&](ContinuationStack &stack) {
+    age(stack, wasFull);
     return !stack.parent && holdsOnlyOld(stack);
   });
 }
+
+void forEachDormantStack(FunctionRef<void(DormantStack)> visit) {
+  forEachContinuationStack([&](ContinuationStack &stack) {
+    if (isDormant(stack))
+      visit(DormantStack(stack));
+  });
+}
+
+Object &DormantStack::continuation() const { return *stack->continuation; }
+
+void DormantStack::visit(FunctionRef<void(const void *, const void *)> conservative) const {
+  visitContinuation(conservative, *stack);
+}
+
+void DormantStack::discard() const { stack->release(); }
 
 } // namespace jaot
