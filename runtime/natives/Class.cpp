@@ -122,6 +122,7 @@ Object *reflectRecordComponent(Class &record, ByteReader &reader) {
     reader.u2(); // The attribute's name.
     reader.take(reader.u4());
   }
+  attributes.table = attributes.table.first(attributes.table.size() - reader.remaining().size());
 
   Object *component = allocateInstance(componentClass.get());
   auto set = [&](std::string_view field, Object *value) {

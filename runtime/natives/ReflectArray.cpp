@@ -97,7 +97,7 @@ Array *newArray(Mirror *component, jint length) {
 Array *multiNewArray(Mirror *component, IntArray *dimensions) {
   Class &element = classOf(nonNull(component));
   if (nonNull(dimensions).length == 0 || dimensions->length > maxDimensions)
-    raise(illegalArgument, "Wrong number of dimensions");
+    raise(illegalArgument);
   // A copy, which no other thread can change after the check.
   std::vector<jint> lengths(dimensions->data(), dimensions->data() + dimensions->length);
   return allocateMultiArray(arrayClassWith(element, lengths), lengths);
