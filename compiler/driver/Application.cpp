@@ -136,6 +136,7 @@ void ApplicationOpener::openSources() {
 
 void ApplicationOpener::openMainJar(const std::string &jar) {
   application.classPath.addPath(jar);
+  application.isMainJar = true;
   const Manifest &manifest = application.classPath.containers().front().manifest;
   application.mainClass = withSlashes(manifest.value("Main-Class"));
   if (application.mainClass.empty())

@@ -12,6 +12,7 @@ struct Application {
   ClassPath classPath;
   std::string mainClass;  // In internal form.
   std::string mainModule; // Empty unless -m named one.
+  bool isMainJar = false; // The first jar's manifest named the main class.
   /// The command line's, and what the main jar's manifest adds.
   ProgramDescription description;
 };

@@ -1,5 +1,6 @@
 #include "compiler/driver/CommandLine.h"
 
+#include "compiler/driver/Pack.h"
 #include "compiler/inputs/ArgumentFiles.h"
 #include "compiler/support/Diagnostics.h"
 #include "compiler/support/Suggest.h"
@@ -101,10 +102,25 @@ std::string cpuOf(llvm::StringRef name) {
   return name.str();
 }
 
+/// The level of the x86-64 psABI that a processor reaches.
+unsigned levelOfCpu(llvm::StringRef cpu) {
+  llvm::SmallVector<llvm::StringRef> features;
+  llvm::X86::getFeaturesForCPU(cpu, features);
+  auto has = [&](llvm::StringRef feature) { return unsigned{llvm::is_contained(features, feature)}; };
+  return 1 + has("sse4.2") + has("avx2") + has("avx512vl");
+}
+
+unsigned requiredProcessorLevel(const std::string &cpu) {
+  if (levelOfCpu(cpu) < levelOfCpu(prebuiltCpu))
+    warn("the JDK's code was built for ", prebuiltCpu, ", so the executable needs that despite -march=", cpu,
+         note, "build jaot with -DJAOT_CPU=", cpu);
+  return std::max(levelOfCpu(cpu), levelOfCpu(prebuiltCpu));
+}
+
 CompileOptions compileOptionsOf(const InputArgList &arguments) {
   CompileOptions options;
   options.level = levelOf(arguments.getLastArgValue(OPT_Optimize));
-  options.cpu = cpuOf(arguments.getLastArgValue(OPT_Cpu, options.cpu));
+  options.cpu = cpuOf(arguments.getLastArgValue(OPT_Cpu, prebuiltCpu));
   options.debugInfo = arguments.hasArg(OPT_Debug);
   if (const Arg *jobs = arguments.getLastArg(OPT_Jobs);
       jobs && !llvm::to_integer(jobs->getValue(), options.jobs))
@@ -162,6 +178,7 @@ Invocation invocationOf(const InputArgList &arguments) {
                         .isStatic = arguments.hasArg(OPT_Static),
                         .interpretAll = arguments.hasArg(OPT_InterpretAll),
                         .report = arguments.hasArg(OPT_Report)};
+  invocation.program.processorLevel = requiredProcessorLevel(invocation.compile.cpu);
   if (const Arg *classPath = arguments.getLastArg(OPT_ClassPath))
     invocation.classPath = classPath->getValue();
   invocation.output =

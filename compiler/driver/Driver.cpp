@@ -2,8 +2,10 @@
 
 #include "compiler/driver/ChooseModules.h"
 #include "compiler/driver/CompileMethods.h"
+#include "compiler/driver/InputFiles.h"
 #include "compiler/driver/LoadClasses.h"
 #include "compiler/driver/ProgramStore.h"
+#include "compiler/driver/Report.h"
 #include "compiler/driver/Stages.h"
 #include "compiler/image/ImageObject.h"
 #include "compiler/image/Link.h"
@@ -44,6 +46,12 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
       stages.run("reading the inputs", [&] { return openApplication(invocation, jdk); });
   NativeCode nativeCode = readNativeCode(invocation.nativeFiles, invocation.isStatic);
   const ClassPath &classPath = application.classPath;
+  checkOutputIsNoInput(invocation, classPath);
+  if (!invocation.reproducer.empty())
+    writeReproducer(invocation, application);
+  if (!invocation.depfile.empty())
+    writeDepfile(invocation, classPath);
+
   JdkReferences references = stages.run("scanning classes", [&] { return findJdkReferences(classPath); });
   Names modules = chooseJdkModules(invocation, application, jdk, references);
 
@@ -77,6 +85,8 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   });
   stages.run("writing the executable",
              [&] { writeFile(invocation.output, executable, FileMode::Executable); });
+  if (invocation.report)
+    printReport({classPath, program, units, executable}, stages);
 }
 
 } // namespace jaot

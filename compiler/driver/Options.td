@@ -41,7 +41,10 @@ let Group = VmGroup in {
   def Property: Joined<["-"], "D">, MetaVarName<"KEY=VALUE">, HelpText<"A system property">;
   def Extended: Joined<["-"], "X">, MetaVarName<"OPTION">, HelpText<"-Xmx, -Xms, -Xss and -Xstats">;
   def Assertions: Joined<["-"], "ea">, MetaVarName<"[:NAME]">, HelpText<"Enable assertions; -da disables them">;
+  def Preview: Flag<["--"], "enable-preview">, HelpText<"Accept classes that use preview features">;
   def: Joined<["-"], "da">;
+  def: Flag<["-"], "dsa">;
+  def: Flag<["-"], "esa">;
   def: Joined<["-"], "enableassertions">;
   def: Joined<["-"], "disableassertions">;
   def: Joined<["-"], "verbose:">;
@@ -65,7 +68,6 @@ let Group = UnsupportedGroup in {
   def: Flag<["--"], "profile-generate">;
   def: Joined<["--"], "profile-use">;
   def: Joined<["--"], "why">;
-  def: Flag<["--"], "enable-preview">;
   def: Joined<["--"], "add-reads">;
   def: Joined<["--"], "patch-module">;
   def: Joined<["-"], "javaagent">;

@@ -11,6 +11,8 @@ namespace path = llvm::sys::path;
 
 namespace jaot {
 
+const char *const prebuiltCpu = JAOT_CPU;
+
 Pack Pack::find(const char *programName) {
   std::string program = fs::getMainExecutable(programName, reinterpret_cast<void *>(&userCacheDirectory));
   Pack pack{concat(path::parent_path(path::parent_path(program)), "/lib/jaot")};

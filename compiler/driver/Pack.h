@@ -9,6 +9,9 @@ namespace jaot {
 /// Every class of these modules is in the base snapshot, and compiled.
 constexpr std::string_view prebuiltModules[] = {"java.base", "java.logging"};
 
+/// The processor that they are compiled for.
+extern const char *const prebuiltCpu;
+
 struct Pack {
   std::string folder;
 

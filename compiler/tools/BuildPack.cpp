@@ -34,7 +34,8 @@ void buildPack(std::string_view flavor, const Pack &pack) {
   if (flavor != "none")
     program = stages.run("planning", [&] { return planProgram(classes, ProgramKind::JdkPack); });
   stages.run("freezing the heap", freezeSnapshot);
-  CompileOptions options{.level = flavor == "quick" ? OptimizationLevel::O0 : OptimizationLevel::O2};
+  CompileOptions options{.level = flavor == "quick" ? OptimizationLevel::O0 : OptimizationLevel::O2,
+                         .cpu = prebuiltCpu};
   Buffers units = stages.run("compiling", [&] { return compileMethods(program, options); });
 
   writeFile(pack.code(), archiveOf(units)->getBuffer());

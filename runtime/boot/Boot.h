@@ -61,6 +61,8 @@ struct ProgramDescription {
   std::vector<std::string> enableNativeAccess;
   /// Built-in defaults, such as "-Dk=v" and "-Xmx1g". They pass checkVmOption.
   std::vector<std::string> vmOptions;
+  /// What its code needs; see Processor.h.
+  unsigned processorLevel = 1;
 };
 
 [[nodiscard]] BootError checkVmOption(std::string_view option);

@@ -20,6 +20,7 @@ private:
 struct BootState {
   Compact<Class> mainClass;
   Compact<Method> mainMethod;
+  unsigned processorLevel;
   SavedStrings options;
   SavedStrings properties; // "java.class.path=..." and the like.
 };

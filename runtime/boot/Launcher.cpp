@@ -3,6 +3,7 @@
 #include "runtime/boot/Exit.h"
 #include "runtime/boot/NativeLocale.h"
 #include "runtime/boot/Options.h"
+#include "runtime/boot/Processor.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/loader/Tracing.h"
@@ -76,6 +77,11 @@ extern "C" int jaotMain(int argc, char **argv) {
   if (argc > 0)
     arguments = {argv + 1, argv + argc};
   initializeMetadata(MetadataMode::RunTime);
+  if (processorLevel() < bootState().processorLevel) {
+    std::fprintf(stderr, "Error: this program needs an x86-64-v%u processor, and this one is x86-64-v%u\n",
+                 bootState().processorLevel, processorLevel());
+    return EXIT_FAILURE;
+  }
   if (BootError error = adoptOptions(bootState().options.get())) {
     std::fprintf(stderr, "Error: JAOT_OPTIONS: %s\n", error->c_str());
     return EXIT_FAILURE;

@@ -79,6 +79,7 @@ BootError describeProgram(const ProgramDescription &program) {
       return error;
   }
   currentVmOptions.enablePreview = std::ranges::count(program.vmOptions, "--enable-preview") > 0;
+  bootState().processorLevel = program.processorLevel;
   bootState().options.assign(program.vmOptions);
   bootState().properties.assign(std::array{concat("java.class.path=", joinPaths(program.classPath))});
 

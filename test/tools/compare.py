@@ -78,9 +78,8 @@ def expected_of_java(options: argparse.Namespace) -> str:
     if not stamp.exists() or stamp.read_text() != key:
         classes = remake(remake(options.work) / "classes")
         if options.sources:
-            flags: list[str] = [*options.javac_flags, *options.sources]
             run_tool(JDK / "bin/javac", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-proc:none",
-                     "-cp", options.class_path, "-d", classes, *flags)
+                     *options.javac_flags, "-cp", options.class_path, "-d", classes, *options.sources)
         result, errors = observe(options, JDK / "bin/java", *options.options, "-cp", options.class_path,
                                  options.main)
         if errors.startswith("Error: "):
@@ -92,8 +91,8 @@ def expected_of_java(options: argparse.Namespace) -> str:
 
 def agrees(options: argparse.Namespace, engine: str, expected: str) -> bool:
     executable = options.work / engine
-    run_tool(os.environ["JAOT"], *ENGINES[engine], *options.options, *options.jaot_flags,
-             "-cp", options.class_path, options.main, "-o", executable)
+    flags: list[str] = ENGINES[engine] + options.options + options.jaot_flags
+    run_tool(os.environ["JAOT"], *flags, "-cp", options.class_path, options.main, "-o", executable)
     actual, errors = observe(options, executable)
     if actual != expected:
         sys.stderr.writelines(

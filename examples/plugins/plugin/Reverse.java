@@ -1,0 +1,6 @@
+public class Reverse implements Host.Plugin {
+  @Override
+  public String transform(String text) {
+    return new StringBuilder(text).reverse().toString();
+  }
+}
