@@ -77,7 +77,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
 
   std::string image =
       stages.run("writing the image", [&] { return writeImageObject(detachSnapshot(), store); });
-  std::string executable = stages.run("linking", [&] {
+  std::string_view executable = stages.run("linking", [&] {
     return linkExecutable(pack, {.imageObject = image,
                                  .codeArchive = archiveOf(units)->getBuffer(),
                                  .nativeCode = std::move(nativeCode),

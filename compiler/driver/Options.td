@@ -50,7 +50,7 @@ let Group = VmGroup in {
   def: Joined<["-"], "verbose:">;
 }
 
-def InspectGroup: OptionGroup<"inspect">, HelpText<"LOOKING INSIDE">;
+def InspectGroup: OptionGroup<"inspect">, HelpText<"SEEING INSIDE">;
 let Group = InspectGroup in {
   defm Emit: Valued<"emit", "llvm|asm", "Write text in place of an executable">;
   defm DumpAfter: Valued<"dump-after", "STAGE", "Write the IR as this stage leaves it">;

@@ -8,7 +8,6 @@
 #include "runtime/store/Store.h"
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/Format.h>
 
@@ -41,20 +40,26 @@ std::unique_ptr<llvm::object::ObjectFile> openObject(std::string_view bytes) {
   return llvm::cantFail(llvm::object::ObjectFile::createObjectFile({bytes, "output"}));
 }
 
+const char *partOf(llvm::StringRef section) {
+  constexpr std::pair<const char *, const char *> parts[] = {{".text.jaot", "compiled Java code"},
+                                                             {metadataSection.name, "snapshot: classes"},
+                                                             {heapSection.name, "snapshot: heap"},
+                                                             {storeSection.name, "stored classes and files"},
+                                                             {".symtab", "symbols (strip removes them)"},
+                                                             {".strtab", "symbols (strip removes them)"},
+                                                             {".debug", "debug information"}};
+  for (auto [prefix, part] : parts)
+    if (section.starts_with(prefix))
+      return part;
+  return "the runtime, and tables for compiled code";
+}
+
 Sizes sizesOfParts(std::string_view executable) {
   Sizes sizes;
   auto file = openObject(executable);
   for (const llvm::object::SectionRef &section : file->sections()) {
-    const char *part = llvm::StringSwitch<const char *>(llvm::cantFail(section.getName()))
-                           .Case(".text.jaot", "compiled Java code")
-                           .Case(metadataSection.name, "snapshot: classes")
-                           .Case(heapSection.name, "snapshot: heap")
-                           .Case(storeSection.name, "stored classes and files")
-                           .Cases({".symtab", ".strtab"}, "symbols (strip removes them)")
-                           .StartsWith(".debug", "debug information")
-                           .Default("the runtime, and tables for compiled code");
     if (!section.isBSS())
-      sizes[part] += section.getSize();
+      sizes[partOf(llvm::cantFail(section.getName()))] += section.getSize();
   }
   return sizes;
 }

@@ -31,7 +31,7 @@ std::string memoryFile(std::string_view contents) {
 }
 
 /// Standard output is the one place that lld writes to with no temporary file beside it.
-std::string captureOutput(FunctionRef<void()> action) {
+std::string_view captureOutput(FunctionRef<void()> action) {
   std::string path = memoryFile({});
   llvm::outs().flush();
   int saved = dup(STDOUT_FILENO);
@@ -42,8 +42,7 @@ std::string captureOutput(FunctionRef<void()> action) {
   llvm::outs().flush();
   dup2(saved, STDOUT_FILENO);
   close(saved);
-  std::span<const uint8_t> bytes = mapFile(path);
-  return {bytes.begin(), bytes.end()};
+  return asText(mapFile(path));
 }
 
 /// Java code stays in one run, apart from the runtime's. An explicit load address starts a new segment,
@@ -98,7 +97,7 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
 
 } // namespace
 
-std::string linkExecutable(const Pack &pack, const LinkInputs &inputs) {
+std::string_view linkExecutable(const Pack &pack, const LinkInputs &inputs) {
   std::vector<std::string> words = linkerArguments(pack, inputs);
   auto pointers =
       llvm::to_vector(llvm::map_range(words, [](const std::string &word) { return word.c_str(); }));
@@ -106,7 +105,7 @@ std::string linkExecutable(const Pack &pack, const LinkInputs &inputs) {
   std::string messages;
   llvm::raw_string_ostream errors(messages);
   int status = 0;
-  std::string executable = captureOutput(
+  std::string_view executable = captureOutput(
       [&] { status = lld::lldMain(pointers, errors, errors, {{lld::Gnu, &lld::elf::link}}).retCode; });
   if (status != 0)
     fail("cannot link the executable:\n", llvm::StringRef(messages).rtrim());

@@ -14,6 +14,6 @@ struct LinkInputs {
 };
 
 /// The executable's bytes.
-std::string linkExecutable(const Pack &pack, const LinkInputs &inputs);
+std::string_view linkExecutable(const Pack &pack, const LinkInputs &inputs);
 
 } // namespace jaot
