@@ -34,6 +34,16 @@ public:
     return items;
   }
 
+  /// A count and then that many attributes.
+  Attributes attributes() {
+    Bytes start = rest;
+    for (unsigned count = u2(); count > 0; --count) {
+      u2();
+      take(u4());
+    }
+    return {start.first(start.size() - rest.size())};
+  }
+
   Bytes remaining() const { return rest; }
   bool atEnd() const { return rest.empty(); }
 

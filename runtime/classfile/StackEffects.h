@@ -15,6 +15,12 @@ constexpr int distanceFrom(Opcode first, Opcode opcode) {
   return static_cast<int>(opcode) - static_cast<int>(first);
 }
 
+/// JVMS table 6.5.newarray-A. Void for a code that is not in it.
+constexpr Type elementTypeOfNewArray(int32_t code) {
+  constexpr std::string_view types = "VVVVZCFDBSIJ";
+  return static_cast<size_t>(code) < types.size() ? Type{types[code]} : Type::Void;
+}
+
 uint32_t poppedSlots(const Instruction &instruction, const ConstantPool &pool);
 /// Void if it pushes nothing; Int for jsr's return address.
 Type pushedType(const Instruction &instruction, const ConstantPool &pool);

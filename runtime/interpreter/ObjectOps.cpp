@@ -173,10 +173,9 @@ JAOT_HANDLER(newArray) {
 }
 
 Handler linkNewArray(Frame &frame, Op &op) {
-  constexpr std::string_view typesByCode = "....ZCFDBSIJ"; // JVMS table 6.5.newarray-A.
   Instruction instruction = instructionOf(frame, op);
   Class &klass = arrayClassOf(instruction.opcode == Opcode::NewArray
-                                  ? primitiveClass(typeOfDescriptor(typesByCode[instruction.value]))
+                                  ? primitiveClass(elementTypeOfNewArray(instruction.value))
                                   : resolveClassOf(frame, op));
   op.c = operandFor(klass);
   return op.publish(withType(klass.elementType, []<class T>() -> Handler { return newArray<T>; }));

@@ -137,7 +137,7 @@ void buildMethods(Class &klass, const ClassFile &file, bool usesVmAnnotations) {
       forEachAnnotation(file.pool, info.attributes,
                         [&](std::string_view type) { applyAnnotation(method, type); });
 
-    klass.hasInitializer |= info.name == "<clinit>";
+    klass.hasInitializer |= info.name == "<clinit>" && info.descriptor == "()V";
     klass.declaresDefaults |= klass.isInterface() && !method.isStatic() && !method.isAbstract();
     if (info.name == "finalize" && info.descriptor == "()V" && !method.isStatic() && !method.isPrivate())
       klass.hasFinalizer = !klass.isInterface() && !doesNothing(info.code);

@@ -1,4 +1,6 @@
 // Deriving a class from a class file (JVMS 5.3.5).
+#include "runtime/boot/Options.h"
+#include "runtime/classfile/Constants.h"
 #include "runtime/classfile/Names.h"
 #include "runtime/loader/Access.h"
 #include "runtime/loader/ClassBuilder.h"
@@ -7,6 +9,8 @@
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Mirrors.h"
 #include "runtime/loader/Tracing.h"
+#include "runtime/loader/Verification.h"
+#include "runtime/support/Hex.h"
 
 namespace jaot {
 namespace {
@@ -50,14 +54,18 @@ private:
 std::unique_ptr<LoadedFile> parse(Loader &loader, const ClassDefinition &definition) {
   bool isTrusted = definition.isTrusted ||
                    (definition.inStore && moduleOfClassName(loader, definition.expectedName).isJdk);
-  ClassFormatFailure failure;
-  try {
-    return std::make_unique<LoadedFile>(std::move(*parseClassFile(
-        {definition.bytes.begin(), definition.bytes.end()}, isTrusted, definition.expectedName)));
-  } catch (ClassFormatFailure &caught) {
-    failure = std::move(caught);
-  }
-  raise(failure.errorClass, failure.message);
+  std::unique_ptr<ClassFile> file;
+  raisingFormatFailures([&] {
+    file = parseClassFile({definition.bytes.begin(), definition.bytes.end()}, isTrusted,
+                          definition.expectedName);
+  });
+  // The store's classes are loaded at build time, before the options of a run are known.
+  if (file->majorVersion == newestMajorVersion && file->minorVersion == previewMinorVersion &&
+      !definition.inStore && !isTrusted && !vmOptions().enablePreview)
+    raise("java/lang/UnsupportedClassVersionError", "Preview features are not enabled for ", file->name(),
+          " (class file version ", file->majorVersion, '.', file->minorVersion,
+          "). Try running with '--enable-preview'");
+  return std::make_unique<LoadedFile>(std::move(*file));
 }
 
 std::string chooseName(const Loader &loader, const ClassFile &file, const ClassDefinition &definition) {

@@ -4,6 +4,7 @@
 #include "runtime/loader/Loader.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Messages.h"
+#include "runtime/loader/Verification.h"
 #include "runtime/threads/Exceptions.h"
 
 namespace jaot {
@@ -68,6 +69,7 @@ void linkClass(Class &klass) {
     linkClass(*klass.super);
   for (Class *interface : klass.interfaces)
     linkClass(*interface);
+  verify(klass);
   imposeInheritanceConstraints(klass);
   klass.state.compare_exchange_strong(state, ClassState::Linked);
 }

@@ -7,9 +7,9 @@
 #include "runtime/loader/Loader.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/support/Concat.h"
+#include "runtime/support/Hex.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace jaot {
 namespace {
@@ -40,12 +40,6 @@ std::string describePlace(const Class &klass, bool withParentLoader) {
 
 std::string withDots(std::string_view internalName) { return replaced(internalName, '/', '.'); }
 std::string withSlashes(std::string_view binaryName) { return replaced(binaryName, '.', '/'); }
-
-std::string toHex(uint64_t value, size_t width) {
-  char digits[16];
-  std::string text(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
-  return std::string(width - std::min(width, text.size()), '0') + text;
-}
 
 std::string describeLoader(const Loader &loader) {
   Object *object = classLoaderOf(loader);

@@ -9,8 +9,6 @@ namespace jaot {
 std::string withDots(std::string_view internalName);
 /// The reverse.
 std::string withSlashes(std::string_view binaryName);
-/// In lower case, with zeros in front up to the width.
-std::string toHex(uint64_t value, size_t width = 0);
 
 /// "'app'", or "Plugin @1b6d3586".
 std::string describeLoader(const Loader &loader);
