@@ -124,8 +124,11 @@ void checkMethod(const Query &query, Method *method) {
   if (query.caller)
     checkMethodUse(*query.caller, referenced, *method);
   if (method->isStatic() != (query.behavior == InvokeStatic))
-    raise(incompatible, method->isStatic() ? "Expecting non-static" : "Expected static", " method '",
-          method->externalName(), '\'');
+    raise(incompatible,
+          query.behavior == InvokeStatic    ? "Expected static"
+          : query.behavior == InvokeVirtual ? "Expecting non-static"
+                                            : "Expected instance not static",
+          " method '", method->externalName(), '\'');
   if (query.behavior == InvokeSpecial && method->isAbstract())
     raise("java/lang/AbstractMethodError", '\'', method->externalName(), '\'');
 }

@@ -21,23 +21,11 @@ void copyOutBootstrapArguments(Object *, Object *, jint, jint, Object *, jint, j
 /// The JDK's assertions compare the constants that the VM lists with their own; this VM lists none.
 jint getNamedConstant(jint, Object *) { return 0; }
 
-// Only reflection and JNI can reach these declarations; bytecode is linked around them.
-Object *invokeReflectively(Object *, Object *) {
-  raise("java/lang/UnsupportedOperationException", "MethodHandle.invoke cannot be invoked reflectively");
-}
-
-Object *invokeExactReflectively(Object *, Object *) {
-  raise("java/lang/UnsupportedOperationException", "MethodHandle.invokeExact cannot be invoked reflectively");
-}
-
 } // namespace
 
 JAOT_NATIVES("java/lang/invoke/MethodHandleNatives", native<setTarget>("setCallSiteTargetNormal"),
              native<setTargetVolatile>("setCallSiteTargetVolatile"),
              native<copyOutBootstrapArguments>("copyOutBootstrapArguments"),
              native<getNamedConstant>("getNamedCon"));
-
-JAOT_NATIVES("java/lang/invoke/MethodHandle", native<invokeReflectively>("invoke"),
-             native<invokeExactReflectively>("invokeExact"));
 
 } // namespace jaot

@@ -47,6 +47,12 @@ std::string whyUnimplemented(const Method &method) {
 std::span<const NativeClass *const> nativeClasses() { return {jaotNativesBegin, jaotNativesEnd}; }
 
 void *bindJdkNative(Method &method) {
+  // Bytecode is linked around these declarations, so only reflection and JNI get here.
+  if (method.isSignaturePolymorphic)
+    raise("java/lang/UnsupportedOperationException",
+          method.holder->name == "java/lang/invoke/VarHandle" ? "VarHandle access mode methods"
+                                                              : concat("MethodHandle.", method.name),
+          " cannot be invoked reflectively");
   void *code = findEntry(method);
   if (code != reinterpret_cast<void *>(&doNothing))
     checkNativeIsPure(method);

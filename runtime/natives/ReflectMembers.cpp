@@ -77,8 +77,6 @@ Value invokeWithBoxes(Method &method, ObjectArray &types, Object *receiver, Obje
 
 Object *invokeMethod(Object *reflected, Object *receiver, ObjectArray *arguments) {
   Method *method = &methodOf(*reflected);
-  if (method->isSignaturePolymorphic) [[unlikely]]
-    raise("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
   if (method->isStatic())
     initializeClass(*method->holder);
   else if (method->dispatchIndex != Method::noDispatchIndex)
