@@ -24,7 +24,7 @@ struct MonitorWaiter {
   std::atomic<State> state{State::Idle};
   Object *object = nullptr;
   PlatformThread *thread = nullptr; // Null if it unmounts to wait.
-  Object *virtualThread = nullptr;  // Set if so; its own stack pins it.
+  Object *virtualThread = nullptr;  // Set if so, and pinned while it is queued.
   MonitorWaiter *previous = nullptr;
   MonitorWaiter *next = nullptr;
 

@@ -51,6 +51,8 @@ void visitPlatformThread(const ThreadRootVisitor &visitor, PlatformThread &threa
 void visitContinuation(FunctionRef<void(const void *, const void *)> conservative,
                        const ContinuationStack &stack) {
   conservative(&stack.continuation, &stack.continuation + 1);
+  if (stack.waiter.isQueued())
+    conservative(&stack.waiter.virtualThread, &stack.waiter.virtualThread + 1);
   conservative(stack.locks.begin, stack.locks.top);
   if (stack.rest.top) {
     if (!stack.packedFrames)
