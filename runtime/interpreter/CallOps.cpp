@@ -11,18 +11,38 @@ Object *operandAt(Frame &frame, Op &op, uint32_t index) {
   return frame.get<Object *>(CallTable::of(op).operands()[index]);
 }
 
+/// Writes at least unrolledSlots values.
 void copyArguments(Value *arguments, Frame &frame, Op &op, size_t count) {
   const uint32_t *operands = CallTable::of(op).operands();
+  for (size_t index = 0; index < unrolledSlots; ++index)
+    arguments[index] = frame.slots()[operands[index]];
 #pragma clang loop unroll(disable) vectorize(disable)
-  for (size_t index = 0; index < count; ++index)
+  for (size_t index = unrolledSlots; index < count; ++index)
     arguments[index] = frame.slots()[operands[index]];
 }
 
-/// For a method that is compiled, native or not yet translated, and for a stack near its limit.
-[[gnu::noinline]] Value callOut(Frame &frame, Op &op, Method &method) {
-  auto *arguments = static_cast<Value *>(__builtin_alloca(method.argumentSlots * sizeof(Value)));
+[[gnu::noinline]] Value callWithArray(Frame &frame, Op &op, Method &method) {
+  auto *arguments =
+      static_cast<Value *>(__builtin_alloca((method.argumentSlots + unrolledSlots) * sizeof(Value)));
   copyArguments(arguments, frame, op, method.argumentSlots);
   return invokeLeavingPending(method, arguments);
+}
+
+/// Whether each argument takes one slot and one of the first integer registers, and the result is no float.
+bool fitsIntegerRegisters(const Method &method) {
+  return method.argumentSlots <= unrolledSlots && method.argumentSlots == method.argumentTypes().size() &&
+         method.shape.view().find_first_of("FD") == std::string_view::npos;
+}
+
+/// For a method that is compiled, native or not yet translated, and for a stack near its limit.
+Value callOut(Frame &frame, Op &op, Method &method) {
+  CallTable &table = CallTable::of(op);
+  if (!table.fitsIntegerRegisters || !runsCompiled(method))
+    return callWithArray(frame, op, method);
+  // The callee ignores the registers that it has no parameter for.
+  auto *code = std::bit_cast<jlong (*)(jlong, jlong, jlong, jlong)>(uintptr_t{method.code});
+  auto operand = [&](size_t index) { return frame.get<jlong>(table.operands()[index]); };
+  return {.j = code(operand(0), operand(1), operand(2), operand(3))};
 }
 
 /// Select, a `Method *(Frame &, Op &)`, gives the method to run, or null with an exception pending. The
@@ -38,8 +58,9 @@ JAOT_HANDLER(call) {
   Routine *routine = peekRoutine(*method);
   Thread &thread = Thread::current();
   if (routine && hasRoomFor(*routine, thread)) [[likely]] {
-    Frame *callee = pushFrame(__builtin_alloca(routine->frameSize), thread, *routine);
+    auto *callee = static_cast<Frame *>(__builtin_alloca(routine->frameSize));
     copyArguments(callee->slots(), *frame, *op, routine->argumentSlots);
+    pushFrame(*callee, thread, *routine);
     result = routine->start->handler(callee, routine->start);
   } else {
     result = callOut(*frame, *op, *method);
@@ -172,6 +193,7 @@ Handler handlePrimitiveHandler(const Method &method) {
 Handler linkSite(Frame &frame, Op &op, bool hasReceiver) {
   LinkedCall linked = linkCall(*frame.method, op.bytecodeIndex);
   op.b = operandFor(*linked.target);
+  CallTable::of(op).fitsIntegerRegisters = fitsIntegerRegisters(*linked.target);
   Handler handler = hasReceiver ? call<targetOfHandle<staticTarget>> : call<staticTarget>;
   if (linked.appendix) {
     if (uint32_t &linkage = CallTable::of(op).linkage; !linkage)
@@ -195,6 +217,7 @@ Handler linkInvoke(Frame &frame, Op &op) {
   }
 
   op.b = operandFor(method);
+  CallTable::of(op).fitsIntegerRegisters = fitsIntegerRegisters(method);
   if (instruction.opcode == Opcode::InvokeInterface) {
     Class &named = resolveClass(from, from.file().pool.member(instruction.index).owner);
     CallTable::of(op).linkage = operandFor(named);
@@ -202,7 +225,8 @@ Handler linkInvoke(Frame &frame, Op &op) {
     return op.publish(isDeclaredThere ? call<instanceTarget<selectFromInterfaceTable>>
                                       : call<checkedInterfaceTarget>);
   }
-  if (instruction.opcode == Opcode::InvokeVirtual && !method.isPrivate() && !method.isFinal())
+  if (instruction.opcode == Opcode::InvokeVirtual && !method.isPrivate() && !method.isFinal() &&
+      !method.holder->isFinal())
     return op.publish(method.holder->isInterface() ? call<instanceTarget<selectFromInterfaceTable>>
                                                    : call<instanceTarget<selectFromVtable>>);
 

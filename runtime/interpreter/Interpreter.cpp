@@ -2,7 +2,6 @@
 #include "runtime/interpreter/Interpreter.h"
 
 #include "jni/NativeCalls.h"
-#include "runtime/boot/Options.h"
 #include "runtime/interpreter/Routine.h"
 #include "runtime/natives/Native.h"
 #include "runtime/stack/CompiledCalls.h"
@@ -74,13 +73,14 @@ Value interpret(Method &method, const Value *arguments) noexcept {
     if (!isReady)
       return {};
   }
-  Frame *frame = pushFrame(__builtin_alloca(routine->frameSize), Thread::current(), *routine);
+  auto *frame = static_cast<Frame *>(__builtin_alloca(routine->frameSize));
   std::copy_n(arguments, routine->argumentSlots, frame->slots());
+  pushFrame(*frame, Thread::current(), *routine);
   return routine->start->handler(frame, routine->start);
 }
 
 Value invokeLeavingPending(Method &method, const Value *arguments) noexcept {
-  if (method.isCompiled && !vmOptions().isBuildTime)
+  if (runsCompiled(method))
     return callMachineCode(reinterpret_cast<const void *>(uintptr_t{method.code}), method, arguments);
   return interpret(method, arguments);
 }

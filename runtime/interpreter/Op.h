@@ -9,6 +9,7 @@
 #include "runtime/threads/Exceptions.h"
 
 #include <bit>
+#include <tuple>
 
 namespace jaot::interpreter {
 
@@ -91,8 +92,7 @@ struct Frame : InterpreterFrame {
 
   /// Must precede whatever can reach a safepoint or walk the stack.
   void moveTo(const Op &op) {
-    bytecodeIndex = op.bytecodeIndex;
-    deadSlots = op.deadSlots;
+    std::tie(bytecodeIndex, deadSlots) = std::pair(op.bytecodeIndex, op.deadSlots); // As one store.
   }
 
   void pop() { Thread::current().interpreterFrames = caller; }

@@ -1,6 +1,7 @@
 // Translated methods, and what else the interpreter keeps for a class. None of it outlives the process.
 #pragma once
 
+#include "runtime/boot/Options.h"
 #include "runtime/classfile/ClassFile.h"
 #include "runtime/interpreter/Op.h"
 
@@ -43,6 +44,8 @@ struct Routine {
   Op *opAt(uint32_t bytecodeIndex, uint32_t stackDepth);
 };
 
+inline bool runsCompiled(const Method &method) { return method.isCompiled && !vmOptions().isBuildTime; }
+
 /// Null unless the method has bytecode, and has been interpreted before.
 inline Routine *peekRoutine(const Method &method) {
   return method.isNative() ? nullptr
@@ -66,18 +69,22 @@ inline Object *heldObject(uint32_t operand) { return metadataAt<Ref>(operand).ge
          thread.stackLimit.load(std::memory_order_relaxed);
 }
 
-/// Makes a frame in routine.frameSize bytes of the stack. The caller copies the arguments in.
-inline Frame *pushFrame(void *memory, Thread &thread, Routine &routine) {
-  auto *frame = static_cast<Frame *>(memory);
-  *frame = {{thread.interpreterFrames, routine.method, 0, 0}, &routine};
-  thread.interpreterFrames = frame;
+/// Most methods have no more arguments than this, and no more other locals, so a call moves that many of each
+/// with no loop. Frames and call tables leave room for the excess.
+constexpr uint32_t unrolledSlots = 4;
+
+/// Makes a frame in routine.frameSize bytes of the stack, which already hold the arguments.
+inline void pushFrame(Frame &frame, Thread &thread, Routine &routine) {
+  frame = {{thread.interpreterFrames, routine.method, 0, 0}, &routine};
+  thread.interpreterFrames = &frame;
   ++routine.calls;
-  // What earlier calls left here would keep garbage alive. Volatile, since memset is slow for so few words.
-  volatile Value *slots = frame->slots();
-#pragma clang loop unroll(disable)
-  for (size_t slot = routine.argumentSlots, end = routine.stackBase; slot < end; ++slot)
-    slots[slot].j = 0;
-  return frame;
+  // What earlier calls left in the other locals would keep garbage alive.
+  Value *local = frame.slots() + routine.argumentSlots;
+  const Value *end = frame.slots() + routine.stackBase;
+  do {
+    __builtin_memset_inline(local, 0, unrolledSlots * sizeof(Value));
+    local += unrolledSlots;
+  } while (local < end);
 }
 
 } // namespace jaot::interpreter
