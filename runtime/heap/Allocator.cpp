@@ -10,6 +10,7 @@
 #include "runtime/loader/Known.h"
 #include "runtime/support/Fatal.h"
 #include "runtime/threads/Exceptions.h"
+#include "runtime/threads/PlatformThread.h"
 
 namespace jaot {
 
@@ -80,7 +81,9 @@ Address tryAllocate(size_t size) {
   guard.unlock();
 
   std::memset(memoryAt(extent.start), 0, std::min(bytes, extent.dirtyBytes));
+  PlatformThread::current().claimedBytes += static_cast<jlong>(bytes);
   if (isNewBuffer) {
+    retireAllocationBuffer(thread);
     thread.allocationTop = static_cast<char *>(memoryAt(extent.start + size));
     thread.allocationEnd = static_cast<char *>(memoryAt(extent.start + bytes));
   }
@@ -131,6 +134,9 @@ void gc::raiseOutOfMemory(std::string_view message) {
 }
 
 /// What is left of it is zero, which a walk of eden skips.
-void retireAllocationBuffer(Thread &thread) { thread.allocationTop = thread.allocationEnd = nullptr; }
+void retireAllocationBuffer(Thread &thread) {
+  static_cast<PlatformThread &>(thread).claimedBytes -= thread.allocationEnd - thread.allocationTop;
+  thread.allocationTop = thread.allocationEnd = nullptr;
+}
 
 } // namespace jaot

@@ -20,6 +20,9 @@ struct CollectorHistory {
 };
 CollectorHistory collectorHistory(bool ofFullCollections);
 
+/// By all threads, the unused parts of their allocation buffers included.
+size_t bytesEverAllocated();
+
 /// The most that a collection has found in use since the last reset.
 size_t peakHeapUse();
 void resetPeakHeapUse();

@@ -109,6 +109,8 @@ void gc::recordCollection(const CollectionRecord &record) {
 
 CollectorHistory collectorHistory(bool ofFullCollections) { return histories[ofFullCollections]; }
 
+size_t bytesEverAllocated() { return allocatedBytes + epoch.allocatedBytes; }
+
 size_t peakHeapUse() { return resettablePeakBytes; }
 void resetPeakHeapUse() { resettablePeakBytes = 0; }
 
@@ -122,8 +124,7 @@ uint32_t awaitCollection(uint32_t seen) {
 }
 
 void printHeapStatistics() {
-  std::fprintf(stderr, "heap: %.1f MB allocated, %.1f MB in use at most\n",
-               inMegabytes(allocatedBytes + epoch.allocatedBytes),
+  std::fprintf(stderr, "heap: %.1f MB allocated, %.1f MB in use at most\n", inMegabytes(bytesEverAllocated()),
                inMegabytes(std::max(peakUsedBytes, space.usedBytes())));
   youngPauses.print("young");
   fullPauses.print("full");

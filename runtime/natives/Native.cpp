@@ -2,6 +2,7 @@
 
 #include "runtime/boot/Purity.h"
 #include "runtime/loader/Module.h"
+#include "runtime/natives/NativeLookup.h"
 
 // The linker's names for the two ends of the section.
 extern "C" const jaot::NativeClass *const jaotNativesBegin[] asm("__start_jaot_natives");
@@ -10,29 +11,13 @@ extern "C" const jaot::NativeClass *const jaotNativesEnd[] asm("__stop_jaot_nati
 namespace jaot {
 namespace {
 
-bool implements(const NativeMethod &entry, const Method &method) {
-  std::string_view name = method.name;
-  if (!entry.name.starts_with(name) || method.shape != entry.shape)
-    return false;
-  std::string_view descriptor = entry.name.substr(name.size());
-  return descriptor.empty() || method.descriptor == descriptor;
-}
-
 void doNothing() {}
 
-// There are about a hundred tables, and few names have the same length, so a scan beats building an index.
 void *findEntry(const Method &method) {
-  std::string_view className = method.holder->name;
-  for (const NativeClass *table : nativeClasses()) {
-    if (table->name != className)
-      continue;
-    for (const NativeMethod &entry : table->methods)
-      if (implements(entry, method))
-        return entry.entry();
-  }
-  if (method.name == "registerNatives" || method.name == "initIDs")
-    return reinterpret_cast<void *>(&doNothing);
-  return nullptr;
+  if (const NativeMethod *entry =
+          findNativeEntry(method.holder->name, method.name, method.descriptor, method.shape))
+    return entry->entry();
+  return isEmptyByDefault(method.name) ? reinterpret_cast<void *>(&doNothing) : nullptr;
 }
 
 std::string whyUnimplemented(const Method &method) {
@@ -45,6 +30,20 @@ std::string whyUnimplemented(const Method &method) {
 } // namespace
 
 std::span<const NativeClass *const> nativeClasses() { return {jaotNativesBegin, jaotNativesEnd}; }
+
+// There are about a hundred tables, and few names have the same length, so a scan beats building an index.
+const NativeMethod *findNativeEntry(std::string_view className, std::string_view name,
+                                    std::string_view descriptor, std::string_view shape) {
+  for (const NativeClass *table : nativeClasses()) {
+    if (table->name != className)
+      continue;
+    for (const NativeMethod &entry : table->methods)
+      if (entry.name.starts_with(name) && entry.shape == shape &&
+          (entry.name.size() == name.size() || entry.name.substr(name.size()) == descriptor))
+        return &entry;
+  }
+  return nullptr;
+}
 
 void *bindJdkNative(Method &method) {
   // Bytecode is linked around these declarations, so only reflection and JNI get here.

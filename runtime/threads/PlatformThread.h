@@ -25,6 +25,7 @@ struct alignas(64) PlatformThread : Thread {
   pthread_t id = 0; // Zero until it is adopted.
   jlong blockedCount = 0;
   jlong waitedCount = 0;
+  std::atomic<jlong> claimedBytes = 0; // What it has allocated, and the rest of its allocation buffer.
 
   bool isDaemon = true;
   size_t stackSizeToStart = 0;

@@ -112,12 +112,16 @@ int openEmbedded(const std::string &path, int flags) {
 
   if (file->isDirectory) {
     int fd = newMemoryFile(path.data(), path.size());
-    if (fd != -1)
+    if (fd != -1) {
       fchmod(fd, directoryMark & ~S_IFMT);
+      lseek(fd, INT64_MAX, SEEK_SET); // Reading a directory must fail, and here it does.
+    }
     return fd;
   }
   if (flags & O_DIRECTORY)
     return fail(ENOTDIR);
+  if (std::optional<std::span<const uint8_t>> inPlace = viewEmbeddedFile(path))
+    return newMemoryFile(inPlace->data(), inPlace->size());
   std::optional<std::vector<uint8_t>> contents = readEmbeddedFile(path);
   return contents ? newMemoryFile(contents->data(), contents->size()) : fail(EIO);
 }

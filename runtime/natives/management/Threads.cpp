@@ -1,4 +1,5 @@
 // What ThreadMXBean needs from the VM. The rest of it is Java: see ThreadCapture and ThreadImplPatch.
+#include "runtime/heap/History.h"
 #include "runtime/natives/Native.h"
 #include "runtime/support/Clock.h"
 #include "runtime/threads/Lifecycle.h"
@@ -59,27 +60,42 @@ void capture(ObjectArray *threads, ObjectArray *captures) {
   }
 }
 
-/// In nanoseconds, or -1 if no such thread is alive. The id zero means the caller.
+/// In nanoseconds.
 template <bool UserOnly>
-jlong processorTime(jlong id) {
-  std::lock_guard guard(threadListLock);
-  const PlatformThread *thread = id == 0 ? &PlatformThread::current() : firstThread();
-  while (id != 0 && thread && !(thread->platformThread && ThreadObject(*thread->platformThread).id() == id))
-    thread = thread->next;
-  if (!thread)
-    return -1;
+jlong processorTime(const PlatformThread &thread) {
   clockid_t clock;
-  if (!thread->id || pthread_getcpuclockid(thread->id, &clock) != 0)
+  if (!thread.id || pthread_getcpuclockid(thread.id, &clock) != 0)
     return 0;
   // Linux keeps a clock's kind in its two lowest bits, and 1 counts user time alone.
   return nanosecondsOf(UserOnly ? (clock & ~3) | 1 : clock);
 }
 
-template <bool UserOnly>
-void processorTimes(LongArray *ids, LongArray *times) {
-  for (jint index = 0; index < ids->length; ++index)
-    times->data()[index] = processorTime<UserOnly>(ids->data()[index]);
+/// Another thread may be changing buffers just now, so its figure leaves the one that it has in the count.
+jlong allocatedBytes(const PlatformThread &thread) {
+  bool isCaller = &thread == &PlatformThread::current();
+  return thread.claimedBytes - (isCaller ? thread.allocationEnd - thread.allocationTop : 0);
 }
+
+/// -1 if no thread with this id is alive. Zero means the caller.
+template <jlong Figure(const PlatformThread &)>
+jlong ofThread(jlong id) {
+  if (id == 0)
+    return Figure(PlatformThread::current());
+  std::lock_guard guard(threadListLock);
+  for (const PlatformThread *thread = firstThread(); thread; thread = thread->next)
+    if (thread->platformThread && ThreadObject(*thread->platformThread).id() == id)
+      return Figure(*thread);
+  return -1;
+}
+
+template <jlong Figure(const PlatformThread &)>
+void ofThreads(LongArray *ids, LongArray *figures) {
+  for (jint index = 0; index < ids->length; ++index)
+    figures->data()[index] = ofThread<Figure>(ids->data()[index]);
+}
+
+/// The figures cost nothing and are always kept; Java remembers the switch.
+void ignoreSwitch(bool) {}
 
 Object *newThreadInfo(Object *thread, jint status, Object *lock, Object *lockOwner, jlong blockedCount,
                       jlong waitedCount, ObjectArray *frames, ObjectArray *monitors, IntArray *monitorDepths,
@@ -107,14 +123,17 @@ JAOT_NATIVES(captureClass, native<capture>("capture"));
 
 JAOT_NATIVES("sun/management/LockGraph", native<newThreadInfo>("newThreadInfo"));
 
-JAOT_NATIVES(
-    "sun/management/ThreadImpl", native<liveThreads>("getThreads"),
-    native<processorTime<false>>("getThreadTotalCpuTime0"),
-    native<processorTimes<false>>("getThreadTotalCpuTime1"),
-    native<processorTime<true>>("getThreadUserCpuTime0"),
-    native<processorTimes<true>>("getThreadUserCpuTime1"),
-    native<[](bool) {}>("setThreadCpuTimeEnabled0"), // The kernel always measures; Java keeps the switch.
-    native<[] { threadCounts.peak = threadCounts.live.load(); }>("resetPeakThreadCount0"));
+JAOT_NATIVES("sun/management/ThreadImpl", native<liveThreads>("getThreads"),
+             native<ofThread<processorTime<false>>>("getThreadTotalCpuTime0"),
+             native<ofThreads<processorTime<false>>>("getThreadTotalCpuTime1"),
+             native<ofThread<processorTime<true>>>("getThreadUserCpuTime0"),
+             native<ofThreads<processorTime<true>>>("getThreadUserCpuTime1"),
+             native<ofThread<allocatedBytes>>("getThreadAllocatedMemory0"),
+             native<ofThreads<allocatedBytes>>("getThreadAllocatedMemory1"),
+             native<[] { return static_cast<jlong>(bytesEverAllocated()); }>("getTotalThreadAllocatedMemory"),
+             native<ignoreSwitch>("setThreadCpuTimeEnabled0"),
+             native<ignoreSwitch>("setThreadAllocatedMemoryEnabled0"),
+             native<[] { threadCounts.peak = threadCounts.live.load(); }>("resetPeakThreadCount0"));
 
 JAOT_NATIVES("sun/management/VMManagementImpl",
              native<[](Object *) { return threadCounts.started.load(); }>("getTotalThreadCount"),

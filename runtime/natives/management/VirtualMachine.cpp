@@ -16,8 +16,9 @@ namespace {
 constexpr const char *managementClass = "sun/management/VMManagementImpl";
 
 void declareSupport() {
-  for (const char *feature : {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-                              "objectMonitorUsageSupport", "synchronizerUsageSupport"})
+  for (const char *feature :
+       {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "objectMonitorUsageSupport",
+        "synchronizerUsageSupport", "threadAllocatedMemorySupport"})
     KnownField<jboolean>(managementClass, feature).setStatic(true);
 }
 
@@ -40,7 +41,7 @@ JAOT_NATIVES(managementClass, native<[] { return newString("4.0"); }>("getVersio
              native<declareSupport>("initOptionalSupportFields"),
              native<[](Object *) { return true; }>("isThreadCpuTimeEnabled"),
              native<[](Object *) { return false; }>("isThreadContentionMonitoringEnabled"),
-             native<[](Object *) { return false; }>("isThreadAllocatedMemoryEnabled"),
+             native<[](Object *) { return true; }>("isThreadAllocatedMemoryEnabled"),
              native<[](Object *) { return getpid(); }>("getProcessId"),
              native<[](Object *) { return newPlatformStrings(givenOptions()); }>("getVmArguments0"),
              native<[](Object *) { return availableProcessors(); }>("getAvailableProcessors"),

@@ -110,33 +110,31 @@ jint getInterface6(Object *descriptor) {
 struct ExtendedOption {
   int level;
   int number;
-  const char *name;
 
   template <class Value = jint>
   Value get(int fd) const {
     Value value{};
-    check(getOption(fd, level, number, value), "get");
+    check(getOption(fd, level, number, value));
     return value;
   }
-  void set(int fd, jint value) const { check(setOption(fd, level, number, value), "set"); }
+  void set(int fd, jint value) const { check(setOption(fd, level, number, value)); }
   bool isSupported() const { return supportsOption(level, number); }
 
-  void check(int result, std::string_view verb) const {
+  static void check(int result) {
     if (result == -1 && errno == ENOPROTOOPT)
       raise("java/lang/UnsupportedOperationException", "unsupported socket option");
-    if (int error = errno; result == -1)
-      raiseErrno(socketException, error, concat(verb, " option ", name, " failed"));
+    orRaise(result, socketException);
   }
 };
 
-constexpr ExtendedOption keepAliveProbes{IPPROTO_TCP, TCP_KEEPCNT, "TCP_KEEPCNT"};
-constexpr ExtendedOption keepAliveTime{IPPROTO_TCP, TCP_KEEPIDLE, "TCP_KEEPIDLE"};
-constexpr ExtendedOption keepAliveInterval{IPPROTO_TCP, TCP_KEEPINTVL, "TCP_KEEPINTVL"};
-constexpr ExtendedOption quickAck{IPPROTO_TCP, TCP_QUICKACK, "TCP_QUICKACK"};
-constexpr ExtendedOption incomingQueue{SOL_SOCKET, SO_INCOMING_NAPI_ID, "SO_INCOMING_NAPI_ID"};
-constexpr ExtendedOption peerCredentials{SOL_SOCKET, SO_PEERCRED, "SO_PEERCRED"};
-constexpr ExtendedOption mtuDiscovery4{IPPROTO_IP, IP_MTU_DISCOVER, "IP_DONTFRAGMENT"};
-constexpr ExtendedOption mtuDiscovery6{IPPROTO_IPV6, IPV6_MTU_DISCOVER, "IP_DONTFRAGMENT"};
+constexpr ExtendedOption keepAliveProbes{IPPROTO_TCP, TCP_KEEPCNT};
+constexpr ExtendedOption keepAliveTime{IPPROTO_TCP, TCP_KEEPIDLE};
+constexpr ExtendedOption keepAliveInterval{IPPROTO_TCP, TCP_KEEPINTVL};
+constexpr ExtendedOption quickAck{IPPROTO_TCP, TCP_QUICKACK};
+constexpr ExtendedOption incomingQueue{SOL_SOCKET, SO_INCOMING_NAPI_ID};
+constexpr ExtendedOption peerCredentials{SOL_SOCKET, SO_PEERCRED};
+constexpr ExtendedOption mtuDiscovery4{IPPROTO_IP, IP_MTU_DISCOVER};
+constexpr ExtendedOption mtuDiscovery6{IPPROTO_IPV6, IPV6_MTU_DISCOVER};
 
 template <const ExtendedOption &Option>
 jint getExtended(jint fd) {
@@ -163,7 +161,7 @@ bool getDontFragment(jint fd, bool isIpv6) {
 jlong getPeerCredentials(jint fd) {
   auto peer = peerCredentials.get<ucred>(fd);
   if (peer.uid == static_cast<uid_t>(-1))
-    raiseErrno(socketException, ENOTCONN, "get SO_PEERCRED failed");
+    raiseErrno(socketException, ENOTCONN);
   return static_cast<jlong>(uint64_t{peer.uid} << 32 | peer.gid);
 }
 

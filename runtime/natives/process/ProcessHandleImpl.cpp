@@ -115,15 +115,21 @@ jint listProcesses(jlong parent, LongArray *pids, LongArray *parents, LongArray 
 }
 
 void describeCommand(Object &info, jlong pid) {
-  std::string text = readProcessFile(pid, "cmdline");
-  std::vector<std::string> words;
-  for (size_t start = 0; start < text.size(); start += words.back().size() + 1)
-    words.emplace_back(text.c_str() + start);
   // A process that belongs to someone else shows its arguments but not its executable.
   std::string link = concat("/proc/", pid, "/exe");
   std::optional<std::string> executable = blocking([&] { return realPathOf(link.c_str()); });
   if (executable)
     commandField.set(info, newPlatformString(*executable));
+
+  // posix_spawn returns a moment before the kernel has given the new program its arguments.
+  std::string text = readProcessFile(pid, "cmdline");
+  for (int milliseconds = 0; executable && text.empty() && milliseconds < 100; ++milliseconds) {
+    blocking([] { return usleep(1000); });
+    text = readProcessFile(pid, "cmdline");
+  }
+  std::vector<std::string> words;
+  for (size_t start = 0; start < text.size(); start += words.back().size() + 1)
+    words.emplace_back(text.c_str() + start);
   if (words.empty())
     return;
   std::string line = executable.value_or(words[0]);
