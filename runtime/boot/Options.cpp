@@ -1,5 +1,6 @@
 #include "runtime/boot/Options.h"
 
+#include "runtime/heap/Stress.h"
 #include "runtime/support/Concat.h"
 
 #include <algorithm>
@@ -114,6 +115,10 @@ std::optional<std::string> parseOption(std::string_view option, VmOptions &optio
       options.*known.field = true;
       return std::nullopt;
     }
+  }
+  if (option == "-Xgc-stress") {
+    options.gcStress = gc::pacedStress;
+    return std::nullopt;
   }
   for (const Quantity &known : quantities) {
     if (!option.starts_with(known.prefix))

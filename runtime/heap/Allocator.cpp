@@ -6,6 +6,7 @@
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/Nursery.h"
 #include "runtime/heap/Sizing.h"
+#include "runtime/heap/Stress.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Known.h"
 #include "runtime/support/Fatal.h"
@@ -37,8 +38,6 @@ struct ThreadAllocation {
   bool isInEmergency = false;
 };
 constinit thread_local ThreadAllocation threadAllocation;
-
-constinit std::atomic<size_t> stressCount = 0;
 
 /// For when not even the emergency allowance suffices. It has no stack trace, so threads can share it.
 constinit std::atomic<Object *> spareError = nullptr;
@@ -111,8 +110,8 @@ void makeSpareError() {
 } // namespace
 
 Address gc::allocateSlowly(size_t size) {
-  if (size_t period = vmOptions().gcStress; period && ++stressCount % period == 0)
-    collectForStress();
+  if (vmOptions().gcStress) [[unlikely]]
+    applyStress();
   while (true) {
     if (Address memory = tryAllocate(size))
       return memory;

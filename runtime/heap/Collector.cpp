@@ -24,6 +24,9 @@ constinit Mutex allocationFailureLock;
 constinit Clock::time_point startOfProgram;
 constinit Clock::time_point endOfLastCollection;
 
+/// Reading all of it takes milliseconds, which would leave a stress run little time for anything else.
+bool isTimeToVerifySnapshot() { return !vmOptions().gcStress || epoch.number % 256 == 255; }
+
 /// The collections of one safepoint.
 class Pause {
 public:
@@ -82,7 +85,7 @@ private:
     forEachThread([](Thread &thread) { retireAllocationBuffer(thread); });
     usedBefore = space.usedBytes();
     if (vmOptions().verifyHeap)
-      verifyHeap("before", isFull);
+      verifyHeap("before", isFull && isTimeToVerifySnapshot());
   }
 
   Sizing::Cycle cycle() const {
@@ -92,7 +95,7 @@ private:
   void end(bool isFull, const CollectionResult &result) {
     afterCollectionInThreads(isFull);
     if (vmOptions().verifyHeap)
-      verifyHeap("after", isFull);
+      verifyHeap("after", false);
     space.shrinkTo(sizing.residentTarget());
 
     endOfLastCollection = Clock::now();

@@ -3,9 +3,8 @@
 
 namespace jaot::gc {
 
-/// Checks that each reference leads to an object, and that the barrier has recorded those that it must.
-/// Reading all of the snapshot is slow, so that is left to full collections. The world is stopped; a fault is
-/// fatal.
+/// Checks that each reference leads to an object, and that the barrier has recorded those that it must. The
+/// world is stopped; a fault is fatal.
 void verifyHeap(const char *when, bool withSnapshot);
 
 } // namespace jaot::gc

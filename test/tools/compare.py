@@ -3,6 +3,7 @@
     // RUN: %compare %s
     // RUN: %compare %s --options='-Xmx32m -ea' --stderr -- first-argument
 
+Each executable runs twice, the second time with the collector under stress.
 Each run starts in an empty folder. The executables stay in the work folder as `compiled` and `interpreted`,
 beside `classes` and `expected`. What javac and java gave is kept for as long as their inputs stay the same.
 """
@@ -18,6 +19,7 @@ import sys
 from pathlib import Path
 
 ENGINES = {"compiled": [], "interpreted": ["--interpret-all"]}
+STRESS = "-Xgc-stress -Xverify-heap"
 JDK = Path(os.environ["JAOT_JDK"])
 
 
@@ -28,6 +30,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--main", default="Main")
     parser.add_argument("--options", type=shlex.split, default=[], help="VM options for java and for jaot")
     parser.add_argument("--run-options", default="", help="JAOT_OPTIONS, such as -Xgc-stress=100")
+    parser.add_argument("--no-stress", action="store_true", help="for a program that counts collections")
     parser.add_argument("--jaot-flags", type=shlex.split, default=[])
     parser.add_argument("--javac-flags", type=shlex.split, default=[])
     parser.add_argument("--engine", choices=ENGINES, help="only this one")
@@ -54,11 +57,11 @@ def run_tool(*words: object) -> None:
         sys.exit(f"failed: {shlex.join(map(str, words))}")
 
 
-def observe(options: argparse.Namespace, *command: object) -> tuple[str, str]:
+def observe(options: argparse.Namespace, *command: object, stress: str = "") -> tuple[str, str]:
     """Returns what is compared, and standard error."""
     done = subprocess.run([*map(str, command), *options.arguments], cwd=remake(options.work / "cwd"),
-                          env=os.environ | {"JAOT_OPTIONS": options.run_options}, stdin=subprocess.DEVNULL,
-                          capture_output=True, timeout=options.timeout)
+                          env=os.environ | {"JAOT_OPTIONS": f"{stress} {options.run_options}".strip()},
+                          stdin=subprocess.DEVNULL, capture_output=True, timeout=options.timeout)
     output, errors = (stream.decode(errors="backslashreplace") for stream in (done.stdout, done.stderr))
     compared_errors = f"[standard error]\n{errors}" if options.stderr else ""
     return f"{output}{compared_errors}[exit status {done.returncode}]\n", errors
@@ -93,12 +96,14 @@ def agrees(options: argparse.Namespace, engine: str, expected: str) -> bool:
     executable = options.work / engine
     flags: list[str] = ENGINES[engine] + options.options + options.jaot_flags
     run_tool(os.environ["JAOT"], *flags, "-cp", options.class_path, options.main, "-o", executable)
-    actual, errors = observe(options, executable)
-    if actual != expected:
-        sys.stderr.writelines(
-            difflib.unified_diff(expected.splitlines(True), actual.splitlines(True), "java", engine))
-        sys.stderr.write(errors)
-    return actual == expected
+    for stress in [""] if options.no_stress else ["", STRESS]:
+        actual, errors = observe(options, executable, stress=stress)
+        if actual != expected:
+            sys.stderr.writelines(difflib.unified_diff(expected.splitlines(True), actual.splitlines(True),
+                                                       "java", f"{engine} {stress}"))
+            sys.stderr.write(errors)
+            return False
+    return True
 
 
 def main() -> int:

@@ -2,6 +2,7 @@
 // The classes are made by hand, so no JDK is needed. A process has one heap, so each test runs in its own.
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/heap/History.h"
 #include "runtime/heap/Space.h"
 #include "runtime/loader/Class.h"
 #include "runtime/support/Concat.h"
@@ -241,7 +242,7 @@ TEST_P(RandomGraph, MatchesItsModelWhenLargeEnoughForHelpers) {
   inFreshVm({.maxHeap = 96 * megabyte, .verifyHeap = true}, [](const Classes &classes) {
     GraphAndModel graph(classes, GetParam(), 60'000);
     churn(graph, 4, 250'000);
-    require(collectionTotals(false).count > 2, "there were young collections");
+    require(collectorHistory(false).count > 2, "there were young collections");
   });
 }
 
@@ -341,7 +342,7 @@ TEST(LargeObjects, DieYoung) {
   inFreshVm({}, [](const Classes &classes) {
     for (jint i = 0; i < 400; ++i)
       allocateArray(classes.bytes, 300'000 + i * 1000);
-    require(collectionTotals(true).count == 0, "young collections suffice");
+    require(collectorHistory(true).count == 0, "young collections suffice");
     require(heapUsage().committed < 64 * megabyte, "their pages are reused");
   });
 }
