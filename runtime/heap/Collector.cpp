@@ -131,6 +131,21 @@ bool escalateUntilRoomFor(size_t bytes, Pause &pause) {
   return true;
 }
 
+[[gnu::noinline]] void collectOnRequest() {
+  Pause pause("System.gc()");
+  pause.run([&] {
+    pause.collectFull(Compaction::Routine);
+    pause.compactIfWasting(Compaction::Routine, std::max(oldSpace.bytes() / 4, 4 * megabyte));
+  });
+}
+
+/// The frames that lead to the safepoint are scanned, and their padding would show what the caller's earlier
+/// calls left there: as likely as not, the object that it hopes to see collected.
+[[gnu::noinline]] void wipeStackBelow() {
+  char below[kilobyte];
+  explicit_bzero(below, sizeof below);
+}
+
 } // namespace
 
 void initializeHeap() {
@@ -159,11 +174,8 @@ void gc::collectForStress() {
 }
 
 void collectGarbage() {
-  Pause pause("System.gc()");
-  pause.run([&] {
-    pause.collectFull(Compaction::Routine);
-    pause.compactIfWasting(Compaction::Routine, std::max(oldSpace.bytes() / 4, 4 * megabyte));
-  });
+  wipeStackBelow();
+  collectOnRequest();
 }
 
 HeapUsage heapUsage() {

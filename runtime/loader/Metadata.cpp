@@ -51,7 +51,7 @@ constexpr size_t smallestChunk = 1024;
 // Not the VM's Mutex, whose waiters are safe: nothing here may be a safepoint.
 constinit std::mutex mutex;
 constinit bool isBuildTime = false;
-constinit Region runTimeRegion{};
+constinit Region runTimeRegion{.free = {layout::runTimeMetadata, layout::runTimeMetadata}};
 constinit FreeBlock *freeBlocks[32] = {}; // By the logarithm of their size.
 
 SnapshotHeader &header() { return *reinterpret_cast<SnapshotHeader *>(layout::snapshotMetadata); }
@@ -64,20 +64,19 @@ Range mapRegion(uintptr_t start, uintptr_t end) {
   return {start, end};
 }
 
-/// The run-time region is mapped at its first use, which a short program never comes to.
-Region &currentRegion() {
-  if (isBuildTime)
-    return header().region;
-  if (!runTimeRegion.free.end)
-    runTimeRegion.free = mapRegion(layout::runTimeMetadata, layout::runTimeMetadataEnd);
-  return runTimeRegion;
-}
+Region &currentRegion() { return isBuildTime ? header().region : runTimeRegion; }
 
+/// The run-time region is mapped as it fills, so that it fits under `ulimit -v`.
 void *claim(size_t size) {
-  void *block = currentRegion().free.tryClaim(size, blockAlignment);
-  if (!block)
-    fatal("out of memory for class metadata");
-  return block;
+  constexpr size_t growth = size_t{4} << 20;
+  Range &free = currentRegion().free;
+  for (;;) {
+    if (void *block = free.tryClaim(size, blockAlignment))
+      return block;
+    if (isBuildTime || free.end == layout::runTimeMetadataEnd)
+      fatal("out of memory for class metadata");
+    free.end = mapRegion(free.end, free.end + growth).end;
+  }
 }
 
 void *claimCold(size_t size, size_t alignment) {
@@ -120,8 +119,7 @@ std::span<const uint8_t> snapshotMetadataBytes() {
 }
 
 size_t metadataSize() {
-  uintptr_t top = std::max(runTimeRegion.free.top, layout::runTimeMetadata); // Zero until it is mapped.
-  return snapshotMetadataBytes().size() + (top - layout::runTimeMetadata);
+  return snapshotMetadataBytes().size() + (runTimeRegion.free.top - layout::runTimeMetadata);
 }
 
 Compact<void> &persistentSlot(Subsystem subsystem) { return header().slots[static_cast<size_t>(subsystem)]; }
