@@ -11,26 +11,26 @@ Object *operandAt(Frame &frame, Op &op, uint32_t index) {
   return frame.get<Object *>(CallTable::of(op).operands()[index]);
 }
 
-/// Writes at least unrolledSlots values.
 void copyArguments(Value *arguments, Frame &frame, Op &op, size_t count) {
   const uint32_t *operands = CallTable::of(op).operands();
-  for (size_t index = 0; index < unrolledSlots; ++index)
-    arguments[index] = frame.slots()[operands[index]];
 #pragma clang loop unroll(disable) vectorize(disable)
-  for (size_t index = unrolledSlots; index < count; ++index)
+  for (size_t index = 0; index < count; ++index)
     arguments[index] = frame.slots()[operands[index]];
 }
 
 [[gnu::noinline]] Value callWithArray(Frame &frame, Op &op, Method &method) {
-  auto *arguments =
-      static_cast<Value *>(__builtin_alloca((method.argumentSlots + unrolledSlots) * sizeof(Value)));
+  uint32_t size = roundUpToPair(method.argumentSlots);
+  auto *arguments = static_cast<Value *>(__builtin_alloca(size * sizeof(Value)));
+  if (size != method.argumentSlots)
+    arguments[size - 1] = {};
   copyArguments(arguments, frame, op, method.argumentSlots);
   return invokeLeavingPending(method, arguments);
 }
 
 /// Whether each argument takes one slot and one of the first integer registers, and the result is no float.
 bool fitsIntegerRegisters(const Method &method) {
-  return method.argumentSlots <= unrolledSlots && method.argumentSlots == method.argumentTypes().size() &&
+  return method.argumentSlots <= CallTable::minimumOperands &&
+         method.argumentSlots == method.argumentTypes().size() &&
          method.shape.view().find_first_of("FD") == std::string_view::npos;
 }
 

@@ -42,11 +42,13 @@ Handler objectHandler(Opcode opcode);
 
 /// A call's result goes to slot `a`, and the next op is `c` bytes on. This is its table.
 struct CallTable {
+  static constexpr uint32_t minimumOperands = 4;
+
   uint32_t linkage;      // What the linked handler needs besides `b`.
   uint16_t operandCount; // In slots.
   bool fitsIntegerRegisters;
 
-  /// The slot of each operand, then a free one for an appendix, then zeros up to unrolledSlots.
+  /// The slot of each operand, then a free one for an appendix, then zeros up to minimumOperands.
   uint32_t *operands() { return reinterpret_cast<uint32_t *>(this + 1); }
   static CallTable &of(Op &op) { return *reinterpret_cast<CallTable *>(op.table()); }
 };

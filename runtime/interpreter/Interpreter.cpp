@@ -96,7 +96,7 @@ Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *op
   Routine &routine = routineOfInstruction(method, bytecodeIndex);
   // The frame stays off the thread's list, so popping it changes nothing.
   auto *frame = static_cast<Frame *>(__builtin_alloca(routine.frameSize));
-  *frame = {{Thread::current().interpreterFrames, &method, 0}, &routine};
+  *frame = {{Thread::current().interpreterFrames, &method, 0}, 0, &routine};
   std::copy_n(operands, routine.argumentSlots, frame->slots());
   return routine.start->handler(frame, routine.start);
 }

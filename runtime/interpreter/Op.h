@@ -70,6 +70,7 @@ uint32_t operandFor(T &metadata) {
 
 /// The slots follow: locals, the owner slot if the method has one (see Routine), and the operand stack.
 struct Frame : InterpreterFrame {
+  uint32_t padding; // Named so that it is zeroed, since the collector reads it.
   Routine *routine;
 
   Value *slots() { return reinterpret_cast<Value *>(this + 1); }
@@ -97,6 +98,8 @@ struct Frame : InterpreterFrame {
 
   void pop() { Thread::current().interpreterFrames = caller; }
 };
+
+static_assert(sizeof(Frame) == 4 * sizeof(Value));
 
 /// Where operand `c` comes from.
 enum class Source : uint8_t { Slot, Immediate };

@@ -69,22 +69,20 @@ inline Object *heldObject(uint32_t operand) { return metadataAt<Ref>(operand).ge
          thread.stackLimit.load(std::memory_order_relaxed);
 }
 
-/// Most methods have no more arguments than this, and no more other locals, so a call moves that many of each
-/// with no loop. Frames and call tables leave room for the excess.
-constexpr uint32_t unrolledSlots = 4;
+/// The stack moves by two slots at a time, and a word that nobody writes would keep what an earlier call
+/// left.
+constexpr uint32_t roundUpToPair(uint32_t slots) { return (slots + 1) & ~1U; }
 
-/// Makes a frame in routine.frameSize bytes of the stack, which already hold the arguments.
+/// Makes a frame of routine.frameSize bytes of the stack, which already hold the arguments.
 inline void pushFrame(Frame &frame, Thread &thread, Routine &routine) {
-  frame = {{thread.interpreterFrames, routine.method, 0, 0}, &routine};
+  frame = {{thread.interpreterFrames, routine.method, 0, 0}, 0, &routine};
   thread.interpreterFrames = &frame;
   ++routine.calls;
-  // What earlier calls left in the other locals would keep garbage alive.
-  Value *local = frame.slots() + routine.argumentSlots;
-  const Value *end = frame.slots() + routine.stackBase;
-  do {
-    __builtin_memset_inline(local, 0, unrolledSlots * sizeof(Value));
-    local += unrolledSlots;
-  } while (local < end);
+  // Volatile, since a call of memset is slow for so few words.
+  volatile Value *slots = frame.slots();
+#pragma clang loop unroll(disable)
+  for (size_t slot = routine.argumentSlots, end = routine.stackBase; slot < end; ++slot)
+    slots[slot].j = 0;
 }
 
 } // namespace jaot::interpreter

@@ -333,8 +333,9 @@ void Translator::translateCall(const Instruction &instruction) {
   out.drop(count);
 
   Type result = pushedType(instruction, pool);
-  Op &op = out.emitResult(result, callHandler(), 0, 0,
-                          sizeof(CallTable) / sizeof(uint32_t) + std::max(count + 1, unrolledSlots));
+  Op &op =
+      out.emitResult(result, callHandler(), 0, 0,
+                     sizeof(CallTable) / sizeof(uint32_t) + std::max(count + 1, CallTable::minimumOperands));
   op.c = static_cast<uint32_t>((out.ops.data() + out.ops.size() - &op) * sizeof(Op));
   CallTable::of(op).operandCount = static_cast<uint16_t>(count);
   std::copy_n(operands, count + 1, CallTable::of(op).operands());
@@ -391,7 +392,7 @@ std::unique_ptr<Routine> newRoutine(Method &method, uint32_t stackBase, uint32_t
   routine->code = method.bytecode();
   routine->stackBase = stackBase;
   // One more slot takes an appendix, a void result, or what swap sets aside.
-  routine->frameSize = sizeof(Frame) + (stackBase + std::max(maxStack + 1, unrolledSlots)) * sizeof(Value);
+  routine->frameSize = sizeof(Frame) + roundUpToPair(stackBase + maxStack + 1) * sizeof(Value);
   return routine;
 }
 
