@@ -6,8 +6,8 @@
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/loader/Messages.h"
+#include "runtime/support/Hex.h"
 
-#include <cstdio>
 #include <optional>
 
 namespace jaot::jni {
@@ -32,9 +32,7 @@ std::optional<std::string> mangle(std::string_view name) {
     } else if (size_t escape = std::u16string_view(u"_;[").find(unit); escape != std::u16string_view::npos) {
       mangled += concat('_', escape + 1);
     } else {
-      char text[sizeof "_0ffff"];
-      std::snprintf(text, sizeof text, "_0%04x", static_cast<unsigned>(unit));
-      mangled += text;
+      mangled += concat("_0", toHex(unit, 4));
     }
   }
   return mangled;

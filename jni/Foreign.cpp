@@ -3,7 +3,6 @@
 #include "runtime/natives/Native.h"
 #include "runtime/stack/StackWalker.h"
 #include "runtime/support/Fatal.h"
-#include "runtime/threads/Lifecycle.h"
 
 #include <alloca.h>
 #include <cerrno>
@@ -57,22 +56,10 @@ void downcall(jlong cifAddress, jlong function, jlong result, jlong argumentsAdd
     std::memcpy(pointerAt<void>(result), &word, cif->rtype->size);
 }
 
-/// A thread that an upcall attaches stays attached until it ends.
-struct Attachment {
-  Attachment() {
-    if (!attachCurrentThread("", true, [] { return nullptr; }))
-      fatal("a thread could not be attached for an upcall");
-  }
-  ~Attachment() { detachCurrentThread(); }
-  Attachment(const Attachment &) = delete;
-  Attachment &operator=(const Attachment &) = delete;
-};
-
 void upcall(ffi_cif * /*cif*/, void *result, void **arguments, void *targetSlot) noexcept {
   static constinit KnownMethod doUpcall(libFallback, "doUpcall");
-  if (!Thread::currentOrNull()) {
-    [[clang::always_destroy]] thread_local Attachment attachment;
-  }
+  if (!Thread::currentOrNull() && !attachForeignThread({}, true))
+    fatal("a thread could not be attached for an upcall");
   NativeReentry reentry;
   JavaScope scope(JniThread::ensure());
   Object *target = static_cast<Ref *>(targetSlot)->get();

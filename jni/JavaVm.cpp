@@ -1,9 +1,12 @@
 // The JavaVM table, and the invocation API that libraries look for in libjvm.so.
 #include "jni/JniThread.h"
 #include "runtime/stack/StackWalker.h"
+#include "runtime/support/Fatal.h"
 #include "runtime/threads/Lifecycle.h"
 
 #include <algorithm>
+#include <climits>
+#include <pthread.h>
 
 namespace jaot::jni {
 namespace {
@@ -26,8 +29,7 @@ jint attach(JavaVM *vm, void **env, void *rawArguments) {
     if (auto *given = static_cast<JavaVMAttachArgs *>(rawArguments);
         given && isSupportedVersion(given->version))
       arguments = *given;
-    if (!attachCurrentThread(arguments.name ? arguments.name : "", IsDaemon,
-                             [&] { return decode(arguments.group); }))
+    if (!attachForeignThread(arguments, IsDaemon))
       return JNI_ERR;
   }
   return getEnv(vm, env, JNI_VERSION_1_2);
@@ -52,6 +54,29 @@ jint detach(JavaVM * /*vm*/) {
   return JNI_OK;
 }
 
+pthread_key_t threadEndKey();
+
+/// The collector would go on scanning the stack of a thread that ended attached. Libraries use JNI in their
+/// own keys' destructors, so this one puts itself off to the last round that it safely can.
+void onThreadEnd(void *round) {
+  if (!Thread::currentOrNull())
+    return;
+  if (reinterpret_cast<uintptr_t>(round) < PTHREAD_DESTRUCTOR_ITERATIONS - 1)
+    pthread_setspecific(threadEndKey(), static_cast<char *>(round) + 1);
+  else
+    detachCurrentThread();
+}
+
+pthread_key_t threadEndKey() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    if (pthread_key_create(&created, onThreadEnd) != 0)
+      fatal("no thread-specific key is left for attaching threads");
+    return created;
+  }();
+  return key;
+}
+
 constexpr JNIInvokeInterface_ invocationTable{
     // The executable's own launcher made the VM, and only it can end it.
     .DestroyJavaVM = [](JavaVM *) -> jint { return JNI_ERR; },
@@ -64,6 +89,13 @@ constexpr JNIInvokeInterface_ invocationTable{
 constinit JavaVM theVm{&invocationTable};
 
 } // namespace
+
+bool attachForeignThread(const JavaVMAttachArgs &arguments, bool isDaemon) {
+  constexpr uintptr_t firstRound = 1;
+  pthread_setspecific(threadEndKey(), reinterpret_cast<void *>(firstRound));
+  return attachCurrentThread(arguments.name ? arguments.name : "", isDaemon,
+                             [&] { return decode(arguments.group); });
+}
 
 JavaVM &javaVm() { return theVm; }
 

@@ -66,6 +66,9 @@ inline Value fromC(Value value, Type type) {
 /// Runs foreign code that may use JNI, as if it were a native method. Throws what it leaves pending.
 void callForeign(FunctionRef<void()> action);
 
+/// For a thread that is not attached. It is detached as it ends, if not before.
+bool attachForeignThread(const JavaVMAttachArgs &arguments, bool isDaemon);
+
 JavaVM &javaVm();
 bool isSupportedVersion(jint version);
 

@@ -48,6 +48,7 @@ ObjectArray *getParameters(Object *executable) {
 
 /// The accessor has checked the receiver and the number of arguments. It turns the ClassCastException or
 /// NullPointerException of a bad argument into an IllegalArgumentException, knowing it by its stack trace.
+/// What the method itself throws is left pending.
 Value invokeWithBoxes(Method &method, ObjectArray &types, Object *receiver, ObjectArray *boxes) {
   auto *slots = static_cast<Value *>(alloca((method.argumentSlots + 1) * sizeof(Value)));
   Value *slot = slots;
@@ -72,27 +73,39 @@ Value invokeWithBoxes(Method &method, ObjectArray &types, Object *receiver, Obje
     }
     slot += slotCountOf(type);
   }
-  return invoke(method, slots);
+  return invokeLeavingPending(method, slots);
 }
 
-Object *invokeMethod(Object *reflected, Object *receiver, ObjectArray *arguments) {
-  Method *method = &methodOf(*reflected);
+// An accessor keeps its Method as an address, which fits in an int, and keeps the class alive beside it.
+jint addressOfMethod(Object *executable) {
+  return static_cast<jint>(reinterpret_cast<uintptr_t>(&methodOf(*executable)));
+}
+
+Method &methodAt(jint address) {
+  return *reinterpret_cast<Method *>(uintptr_t{static_cast<uint32_t>(address)});
+}
+
+/// A primitive result comes as the bits of its slot, for Java to box.
+template <class Result>
+Result invokeMethod(jint address, ObjectArray *types, Object *receiver, ObjectArray *arguments) {
+  Method *method = &methodAt(address);
+  if (method->isSignaturePolymorphic) [[unlikely]]
+    raise("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
   if (method->isStatic())
     initializeClass(*method->holder);
-  else if (method->dispatchIndex != Method::noDispatchIndex)
+  else
     method = &selectMethod(*receiver->klass, *method);
-  return box(method->resultType(),
-             invokeWithBoxes(*method, parameterTypesOf(*reflected), receiver, arguments));
+  return fromValue<Result>(invokeWithBoxes(*method, *types, receiver, arguments));
 }
 
 /// Deserialization instantiates one class with the constructor of a superclass.
-Object *instantiate(Mirror *instantiated, Object *constructor, ObjectArray *arguments) {
+Object *instantiate(Mirror *instantiated, jint constructor, ObjectArray *types, ObjectArray *arguments) {
   Class &klass = classOf(*instantiated);
   if (klass.isAbstract()) [[unlikely]]
     raise("java/lang/InstantiationException", klass.externalName());
   initializeClass(klass);
   Object *object = allocateInstance(klass);
-  invokeWithBoxes(methodOf(*constructor), parameterTypesOf(*constructor), object, arguments);
+  invokeWithBoxes(methodAt(constructor), *types, object, arguments);
   return object;
 }
 
@@ -101,7 +114,10 @@ Object *instantiate(Mirror *instantiated, Object *constructor, ObjectArray *argu
 JAOT_NATIVES("java/lang/reflect/Executable", native<getParameters>("getParameters0"),
              native<getMethodTypeAnnotations>("getTypeAnnotationBytes0"));
 JAOT_NATIVES("java/lang/reflect/Field", native<getFieldTypeAnnotations>("getTypeAnnotationBytes0"));
-JAOT_NATIVES("jdk/internal/reflect/DirectMethodHandleAccessor", native<invokeMethod>("invokeMethod"));
-JAOT_NATIVES("jdk/internal/reflect/DirectConstructorHandleAccessor", native<instantiate>("instantiate"));
+JAOT_NATIVES("jdk/internal/reflect/DirectMethodHandleAccessor", native<addressOfMethod>("addressOf"),
+             native<invokeMethod<Object *>>("invokeForReference"),
+             native<invokeMethod<jlong>>("invokeForBits"));
+JAOT_NATIVES("jdk/internal/reflect/DirectConstructorHandleAccessor", native<addressOfMethod>("addressOf"),
+             native<instantiate>("instantiate"));
 
 } // namespace jaot

@@ -7,26 +7,20 @@ namespace jaot {
 namespace {
 
 struct Wrapper {
-  constexpr Wrapper(Type type, const char *name, const char *valueOfDescriptor)
-      : type(type), name(name), value(name, "value"), valueOf(name, "valueOf", valueOfDescriptor) {}
+  constexpr Wrapper(Type type, const char *name) : type(type), name(name), value(name, "value") {}
 
   Class &klass() const { return *value.field().holder; }
 
   Type type;
   std::string_view name;
   KnownFieldBase value;
-  KnownMethod valueOf;
 };
 
 constinit Wrapper wrappers[] = {
-    {Type::Int, "java/lang/Integer", "(I)Ljava/lang/Integer;"},
-    {Type::Long, "java/lang/Long", "(J)Ljava/lang/Long;"},
-    {Type::Boolean, "java/lang/Boolean", "(Z)Ljava/lang/Boolean;"},
-    {Type::Double, "java/lang/Double", "(D)Ljava/lang/Double;"},
-    {Type::Char, "java/lang/Character", "(C)Ljava/lang/Character;"},
-    {Type::Float, "java/lang/Float", "(F)Ljava/lang/Float;"},
-    {Type::Byte, "java/lang/Byte", "(B)Ljava/lang/Byte;"},
-    {Type::Short, "java/lang/Short", "(S)Ljava/lang/Short;"},
+    {Type::Int, "java/lang/Integer"},     {Type::Long, "java/lang/Long"},
+    {Type::Boolean, "java/lang/Boolean"}, {Type::Double, "java/lang/Double"},
+    {Type::Char, "java/lang/Character"},  {Type::Float, "java/lang/Float"},
+    {Type::Byte, "java/lang/Byte"},       {Type::Short, "java/lang/Short"},
 };
 
 const Wrapper &wrapperOf(Type primitive) {
@@ -34,13 +28,6 @@ const Wrapper &wrapperOf(Type primitive) {
     if (wrapper.type == primitive)
       return wrapper;
   fatal("only a primitive value has a box");
-}
-
-bool hasSharedBox(Type type, Value value) {
-  if (type == Type::Float || type == Type::Double)
-    return false;
-  jlong number = type == Type::Long ? value.j : value.i;
-  return number >= INT8_MIN && number <= INT8_MAX;
 }
 
 } // namespace
@@ -56,19 +43,6 @@ Type typeWrappedBy(std::string_view className) {
   return Type::Reference;
 }
 
-Object *box(Type type, Value value) {
-  if (type == Type::Reference)
-    return value.l;
-  if (type == Type::Void)
-    return nullptr;
-  if (!hasSharedBox(type, value))
-    return newBox(type, value);
-  Method &valueOf = wrapperOf(type).valueOf.get();
-  initializeClass(*valueOf.holder);
-  Value arguments[2] = {value};
-  return invoke(valueOf, arguments).l;
-}
-
 Object *newBox(Type primitive, Value value) {
   const Wrapper &wrapper = wrapperOf(primitive);
   initializeClass(wrapper.klass());
@@ -81,9 +55,11 @@ std::optional<Value> unbox(Object &object, Type wanted) {
   for (const Wrapper &wrapper : wrappers) {
     if (object.klass != &wrapper.klass())
       continue;
-    if (!widens(wrapper.type, wanted))
-      break;
-    return widen(loadValue(object, wrapper.value.field().offset, wrapper.type), wrapper.type, wanted);
+    Value value = loadValue(object, wrapper.value.field().offset, wrapper.type);
+    if (wrapper.type == wanted) [[likely]]
+      return value;
+    if (widens(wrapper.type, wanted))
+      return widen(value, wrapper.type, wanted);
   }
   return std::nullopt;
 }

@@ -12,9 +12,7 @@ std::string_view wrapperNameOf(Type primitive);
 /// The primitive type that the named class wraps, or else Type::Reference.
 Type typeWrappedBy(std::string_view className);
 
-/// As valueOf does, so small values share their boxes. A reference is returned as it is, and void as null.
-Object *box(Type type, Value value);
-/// Always a new object.
+/// Always a new object, unlike valueOf.
 Object *newBox(Type primitive, Value value);
 /// Unboxes and then widens. Empty if the object is no box of a type that widens to the wanted one.
 std::optional<Value> unbox(Object &object, Type wanted);

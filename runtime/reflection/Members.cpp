@@ -28,9 +28,6 @@ struct MemberFields {
 constinit MemberFields fieldFields("java/lang/reflect/Field");
 constinit MemberFields methodFields("java/lang/reflect/Method");
 constinit MemberFields constructorFields("java/lang/reflect/Constructor");
-constinit KnownField<ObjectArray *> methodParameterTypes("java/lang/reflect/Method", "parameterTypes");
-constinit KnownField<ObjectArray *> constructorParameterTypes("java/lang/reflect/Constructor",
-                                                              "parameterTypes");
 
 constexpr jint fieldModifiers = Access::Public | Access::Private | Access::Protected | Access::Static |
                                 Access::Final | Access::Volatile | Access::Transient | Access::Enum |
@@ -106,11 +103,6 @@ Field &fieldOf(Object &reflectedField) {
 Method &methodOf(Object &executable) {
   const MemberFields &fields = methodFields.describes(executable) ? methodFields : constructorFields;
   return fields.holderOf(executable).methods[fields.slotOf(executable)];
-}
-
-ObjectArray &parameterTypesOf(Object &executable) {
-  return *(methodFields.describes(executable) ? methodParameterTypes : constructorParameterTypes)
-              .get(executable);
 }
 
 bool isTrustedFinal(const Field &field) {

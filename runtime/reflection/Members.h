@@ -16,8 +16,6 @@ Object *reflectConstantPool(Class &klass);
 Field &fieldOf(Object &reflectedField);
 /// Takes a Method or a Constructor.
 Method &methodOf(Object &executable);
-/// The array that the Method or Constructor itself holds, not a copy.
-ObjectArray &parameterTypesOf(Object &executable);
 
 /// Whether the field is final and not even reflection may set it: it is static, or in a record or hidden
 /// class.

@@ -98,6 +98,9 @@ class Main {
                 () -> java.lang.invoke.MethodHandles.class.getMethod("lookup").invoke(null));
         for (Action action : actions)
             System.out.println(outcome(action));
+        for (String type : List.of("byte", "short", "int", "long", "float", "double"))
+            System.out.println(Number.class.getMethod(type + "Value").invoke(-1234567.5));
+        System.out.println(Character.class.getMethod("charValue").invoke('\uffff').hashCode());
     }
 
     public static void main(String[] args) throws Exception {

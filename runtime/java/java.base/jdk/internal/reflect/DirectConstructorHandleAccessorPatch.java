@@ -10,13 +10,15 @@ import jdk.internal.vm.annotation.Hidden;
 @Patch("jdk.internal.reflect.DirectConstructorHandleAccessor")
 final class DirectConstructorHandleAccessorPatch {
     private Class<?> instantiated;
-    private Constructor<?> constructor;
+    private int address;
+    private Class<?>[] parameterTypes;
 
     static ConstructorAccessorImpl instantiating(Class<?> instantiated, Constructor<?> constructor) {
         var accessor = new DirectConstructorHandleAccessor(constructor, null);
         var self = (DirectConstructorHandleAccessorPatch) (Object) accessor;
         self.instantiated = instantiated;
-        self.constructor = constructor;
+        self.address = addressOf(constructor);
+        self.parameterTypes = constructor.getParameterTypes();
         Unsafe.getUnsafe().storeStoreFence(); // Constructor publishes its accessor without a lock.
         return accessor;
     }
@@ -24,9 +26,11 @@ final class DirectConstructorHandleAccessorPatch {
     @Hidden
     @Replace("there is no method handle")
     Object invokeImpl(Object[] arguments) {
-        return instantiate(instantiated, constructor, arguments);
+        return instantiate(instantiated, address, parameterTypes, arguments);
     }
 
+    private static native int addressOf(Constructor<?> constructor);
+
     @Hidden
-    private static native Object instantiate(Class<?> instantiated, Constructor<?> constructor, Object[] arguments);
+    private static native Object instantiate(Class<?> instantiated, int address, Class<?>[] types, Object[] arguments);
 }

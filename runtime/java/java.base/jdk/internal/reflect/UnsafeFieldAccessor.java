@@ -3,6 +3,7 @@ package jdk.internal.reflect;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import jdk.internal.misc.Unsafe;
+import sun.invoke.util.Wrapper;
 
 /** Field.get and Field.set for a field of any type, with the widening conversions of JLS 5.1.2. */
 final class UnsafeFieldAccessor extends FieldAccessorImpl {
@@ -23,7 +24,7 @@ final class UnsafeFieldAccessor extends FieldAccessorImpl {
         holder = field.getDeclaringClass();
         staticBase = isStatic ? UNSAFE.staticFieldBase(field) : null;
         offset = isStatic ? UNSAFE.staticFieldOffset(field) : UNSAFE.objectFieldOffset(field);
-        type = field.getType().isPrimitive() ? field.getType().descriptorString().charAt(0) : 'L';
+        type = Wrapper.forBasicType(field.getType()).basicTypeChar();
         isVolatile = Modifier.isVolatile(field.getModifiers());
         this.isReadOnly = isReadOnly;
     }
