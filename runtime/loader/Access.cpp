@@ -150,6 +150,22 @@ bool peekCanAccessMember(Class &from, const Class &referenced, Class &holder, ui
 
 Class &nestHostOf(Class &klass) { return *findNestHost(klass, true); }
 
+std::string explainBrokenNest(Class &klass) {
+  Bytes attribute = klass.isHidden ? Bytes() : klass.file().attribute("NestHost");
+  if (!attribute.data() || &nestHostOf(klass) != &klass)
+    return {};
+  uint16_t index = readU2(attribute.data());
+  const Class *claimed = tryResolveClass(klass, index);
+  if (!claimed)
+    return concat("Nest host resolution of ", klass.externalName(), " with host ",
+                  withDots(klass.file().pool.text(index)), " failed");
+  return concat("Type ", klass.externalName(), " (loader: ", describeLoader(*klass.loader),
+                ") is not a nest member of type ", claimed->externalName(),
+                " (loader: ", describeLoader(*claimed->loader), "): ",
+                inSamePackage(klass, *claimed) ? "current type is not listed as a nest member"
+                                               : "types are in different packages");
+}
+
 bool areNestmates(Class &first, Class &second) { return &nestHostOf(first) == &nestHostOf(second); }
 
 std::vector<Class *> nestMembersOf(Class &klass) {

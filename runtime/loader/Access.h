@@ -27,6 +27,8 @@ bool peekCanAccessMember(Class &from, const Class &referenced, Class &holder, ui
 
 /// A class whose claim to a nest does not hold is its own host. Throws only VirtualMachineError.
 Class &nestHostOf(Class &klass);
+/// Why that claim does not hold; empty if it does, or there is none.
+std::string explainBrokenNest(Class &klass);
 bool areNestmates(Class &first, Class &second);
 /// The host and then each member that loads and agrees, as Class.getNestMembers has them.
 std::vector<Class *> nestMembersOf(Class &klass);

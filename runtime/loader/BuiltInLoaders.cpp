@@ -1,11 +1,17 @@
 #include "runtime/loader/BuiltInLoaders.h"
 
 #include "runtime/boot/Boot.h"
+#include "runtime/classfile/ClassFile.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/loader/Loader.h"
 #include "runtime/loader/Messages.h"
+#include "runtime/store/Jimage.h"
 #include "runtime/store/Store.h"
+#include "runtime/support/Concat.h"
+
+#include <algorithm>
+#include <set>
 
 namespace jaot {
 namespace {
@@ -71,6 +77,22 @@ Class *loadStoredClass(Loader &builtIn, std::string_view name) {
 Class *peekStoredClass(Loader &builtIn, std::string_view name) {
   Class *own = findInitiatedClass(builtIn, name);
   return own ? own : findInitiatedClass(*moduleToSearch(builtIn, name).loader, name);
+}
+
+Class *claimStoredClass(Loader &loader, std::string_view name, std::span<const uint8_t> bytes) {
+  Class *klass = loader.kind == LoaderKind::Application ? findInitiatedClass(loader, name) : nullptr;
+  if (!klass || !klass->inStore || !std::ranges::equal(klass->file().bytes, bytes))
+    return nullptr;
+  static auto &claimed = *new std::set<const Class *>;
+  std::lock_guard lock(loaderMutex);
+  return claimed.insert(klass).second ? klass : nullptr;
+}
+
+std::string explainAbsence(std::string_view name) {
+  std::string_view module = jdkModuleOfPackage(packageNameOf(name));
+  if (module.empty() || Jimage(jdkImage().data()).find(module, "module-info.class"))
+    return {};
+  return concat(" (its module is not in this executable; build it with --add-modules ", module, ')');
 }
 
 Class *findAmongBuiltInLoaders(std::string_view name) {

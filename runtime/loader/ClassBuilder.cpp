@@ -144,6 +144,15 @@ void buildMethods(Class &klass, const ClassFile &file, bool usesVmAnnotations) {
   }
 }
 
+/// Keeps neighbouring instances, such as the cells of a LongAdder, off each other's cache lines.
+void padIfContended(Class &klass, const ClassFile &file) {
+  constexpr uint32_t cacheLinePair = 128; // Processors fetch lines in twos.
+  forEachAnnotation(file.pool, file.attributes, [&](std::string_view type) {
+    if (type == "Ljdk/internal/vm/annotation/Contended;")
+      klass.instanceSize += cacheLinePair;
+  });
+}
+
 ReferenceKind referenceKindOf(const Class &klass) {
   if (isBootClass(klass, "java/lang/ref/SoftReference"))
     return ReferenceKind::Soft;
@@ -182,6 +191,8 @@ Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedF
   buildFields(klass, *file, usesVmAnnotations);
   buildMethods(klass, *file, usesVmAnnotations);
   layOutFields(klass);
+  if (usesVmAnnotations)
+    padIfContended(klass, *file);
   buildVtable(klass, plan);
   buildInterfaceTable(klass);
 

@@ -2,6 +2,7 @@
 #include "runtime/loader/CoreClasses.h"
 
 #include "runtime/classfile/Names.h"
+#include "runtime/heap/StackRoot.h"
 #include "runtime/loader/ClassBuilder.h"
 #include "runtime/loader/Known.h"
 #include "runtime/loader/Loader.h"
@@ -31,6 +32,7 @@ Compact<Class> &slotOf(Type type) {
 [[gnu::noinline]] Class &createArrayClass(Class &component) {
   if (component.name.view().find_first_not_of('[') >= maxArrayDimensions)
     raise("java/lang/IllegalArgumentException");
+  StackRoot root(component.canUnload ? component.mirror() : nullptr);
   Class &array =
       buildArrayClass(component, {&objectClass.get(), {&cloneableClass.get(), &serializableClass.get()}},
                       objectClass.get().arrayClass);

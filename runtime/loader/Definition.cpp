@@ -2,6 +2,7 @@
 #include "runtime/boot/Options.h"
 #include "runtime/classfile/Constants.h"
 #include "runtime/classfile/Names.h"
+#include "runtime/heap/StackRoot.h"
 #include "runtime/loader/Access.h"
 #include "runtime/loader/ClassBuilder.h"
 #include "runtime/loader/CoreClasses.h"
@@ -80,7 +81,8 @@ std::string chooseName(const Loader &loader, const ClassFile &file, const ClassD
   if (!expected.empty() && expected != file.name())
     raise(noClassDefFound, expected, " (wrong name: ", file.name(), ')');
   if (loader.kind > LoaderKind::Platform && file.name().starts_with("java/"))
-    raise("java/lang/SecurityException", "Prohibited package name: ", withDots(packageNameOf(file.name())));
+    raise("java/lang/SecurityException", "Class loader (instance of): ", describeLoader(loader),
+          " tried to load prohibited package name: ", withDots(packageNameOf(file.name())));
   return std::string(file.name());
 }
 
@@ -141,8 +143,8 @@ void checkInheritance(const Class &klass, const VtablePlan &plan) {
 Class &publish(Class &klass, const ClassDefinition &definition) {
   Loader &loader = *klass.loader;
   // Until the loader keeps it, this pointer is all that keeps the mirror alive.
-  [[maybe_unused]] Mirror *volatile mirror =
-      canCreateMirrors() ? &createMirror(klass, definition.protectionDomain, definition.classData) : nullptr;
+  StackRoot root(canCreateMirrors() ? &createMirror(klass, definition.protectionDomain, definition.classData)
+                                    : nullptr);
   if (!klass.isHidden)
     return recordInitiatedClass(loader, klass);
   if (klass.nestHost != &klass)
@@ -188,6 +190,7 @@ Class &derive(Loader &loader, const ClassDefinition &definition) {
 } // namespace
 
 Class &defineClass(Loader &loader, const ClassDefinition &definition) {
+  StackRoot root(classLoaderOf(loader));
   if (definition.isHidden)
     return derive(loader, definition);
   Class *klass = nullptr;

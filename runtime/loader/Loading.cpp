@@ -4,6 +4,7 @@
 #include "runtime/boot/Options.h"
 #include "runtime/classfile/Descriptors.h"
 #include "runtime/classfile/Names.h"
+#include "runtime/heap/StackRoot.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/loader/BuiltInLoaders.h"
@@ -43,6 +44,7 @@ Class *askLoader(Loader &loader, std::string_view name) {
 
 /// Passes on whatever the loader throws.
 Class *tryLoad(Loader &loader, std::string_view name) {
+  StackRoot root(classLoaderOf(loader));
   if (name.starts_with('[')) {
     std::string_view element = elementDescriptorOf(name);
     Class *klass =
@@ -70,13 +72,13 @@ Class &loadClass(Loader &initiating, std::string_view name) {
     return *klass;
   if (thrown && !thrown->klass->isSubtypeOf(classNotFound.get()))
     raise(*thrown);
-  raise(*newThrowable("java/lang/NoClassDefFoundError", name, thrown));
+  raise(*newThrowable("java/lang/NoClassDefFoundError", concat(name, explainAbsence(name)), thrown));
 }
 
 Class &findClass(Loader &initiating, std::string_view name) {
   Class *klass = isClassOrArrayName(name) ? tryLoad(initiating, name) : nullptr;
   if (!klass)
-    raise("java/lang/ClassNotFoundException", name);
+    raise("java/lang/ClassNotFoundException", name, explainAbsence(name));
   return *klass;
 }
 

@@ -26,12 +26,13 @@ constinit KnownClass linkageError("java/lang/LinkageError");
 constinit KnownField<String *> detailMessage("java/lang/Throwable", "detailMessage");
 constinit KnownField<Object *> causeField("java/lang/Throwable", "cause");
 
-/// Remade errors are of the JDK's classes, whose constructors are known.
+/// Names the nearest class of the bootstrap loader that can be made from a message alone.
 ErrorSummary summarize(Object &throwable) {
   const Class *klass = throwable.klass;
-  while (klass->loader->kind != LoaderKind::Bootstrap)
-    klass = klass->super;
   String *message = detailMessage.get(throwable);
+  while (klass->loader->kind != LoaderKind::Bootstrap || klass->isAbstract() ||
+         !klass->findMethod("<init>", message ? "(Ljava/lang/String;)V" : "()V"))
+    klass = klass->super;
   return {std::string(klass->name.view()), message ? std::optional(toModifiedUtf8(*message)) : std::nullopt};
 }
 
@@ -144,7 +145,7 @@ public:
     if (!isArrayClone && !canAccess(referenced, holder, method.access))
       return fail(illegalAccess, [&] {
         return concat("class ", from.externalName(), " tried to access ", accessAdjectives(method.access),
-                      "method '", method.externalName(), "' (", describeOrigins(from, holder), ')');
+                      "method '", method.externalName(), '\'', describeRefusal(holder, method.access));
       });
     if (std::optional type = imposeConstraints(method.descriptor, *from.loader, *holder.loader))
       return fail("java/lang/LinkageError", [&] {
@@ -228,6 +229,16 @@ private:
                                  : peekCanAccessMember(from, referenced, holder, access);
   }
 
+  std::string describeRefusal(Class &holder, uint16_t access) const {
+    std::string text = concat(" (", describeOrigins(from, holder), ')');
+    std::string strays;
+    if (access & Access::Private)
+      for (Class *klass : {&from, &holder})
+        if (std::string reason = explainBrokenNest(*klass); !reason.empty())
+          strays += concat(strays.empty() ? "" : ", ", reason);
+    return strays.empty() ? text : concat(text, ", (", strays, ')');
+  }
+
   Field *fieldAt(uint16_t index) {
     if (auto *known = remembered<Field>(index))
       return known;
@@ -245,18 +256,17 @@ private:
     if (!canAccess(*referenced, holder, field->access))
       return fail(illegalAccess, [&] {
         return concat("class ", from.externalName(), " tried to access ", accessAdjectives(field->access),
-                      "field ", holder.externalName(), '.', ref.name, " (", describeOrigins(from, holder),
-                      ')');
+                      "field ", holder.externalName(), '.', ref.name, describeRefusal(holder, field->access));
       });
-    if (std::optional type = imposeConstraints(ref.descriptor, *from.loader, *holder.loader))
+    if (imposeConstraints(ref.descriptor, *from.loader, *holder.loader))
       return fail("java/lang/LinkageError", [&] {
-        return concat("loader constraint violation: when resolving field \"", ref.name, "\" of type ",
-                      withDots(*type), ", the class loader ", describeLoader(*from.loader),
-                      " of the current class, ", from.externalName(), ", and the class loader ",
-                      describeLoader(*holder.loader), " for the field's defining ", describeKind(holder),
-                      ", ", holder.externalName(), ", have different Class objects for type ",
-                      withDots(*type), " (", describeOrigin(from, true), "; ", describeOrigin(holder, true),
-                      ')');
+        std::string type = withDots(classNameOf(ref.descriptor));
+        return concat("loader constraint violation: when resolving field \"", ref.name, "\" of type ", type,
+                      ", the class loader ", describeLoader(*from.loader), " of the current class, ",
+                      from.externalName(), ", and the class loader ", describeLoader(*holder.loader),
+                      " for the field's defining ", describeKind(holder), ", ", holder.externalName(),
+                      ", have different Class objects for type ", type, " (", describeOrigin(from, true),
+                      "; ", describeOrigin(holder, true), ')');
       });
     return remember(index, field);
   }

@@ -2,6 +2,7 @@
 #include "runtime/loader/Dispatch.h"
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Resolution.h"
+#include "runtime/stack/StackWalker.h"
 #include "runtime/threads/Exceptions.h"
 
 #include <algorithm>
@@ -14,6 +15,13 @@ constexpr std::string_view abstractMethodError = "java/lang/AbstractMethodError"
 std::string_view modifierOf(const Method &method) { return method.isAbstract() ? "abstract " : ""; }
 
 [[noreturn]] void raiseAbstract(const Class &receiver, const Method &resolved, const Method *selected) {
+  // HotSpot has other words for a class that inherits any default method.
+  bool inheritsDefaults = false;
+  forEachInterface(
+      receiver, [&](const InterfaceEntry &entry) { inheritsDefaults |= entry.interface->declaresDefaults; });
+  if (!selected && inheritsDefaults)
+    raise(abstractMethodError, "Method ", receiver.name, '.', resolved.name, resolved.descriptor,
+          " is abstract");
   std::string message =
       concat("Receiver class ", receiver.externalName(),
              " does not define or inherit an implementation of the resolved method '", modifierOf(resolved),
@@ -22,6 +30,17 @@ std::string_view modifierOf(const Method &method) { return method.isAbstract() ?
   if (selected && selected != &resolved)
     message += concat(" Selected method is '", modifierOf(*selected), selected->externalName(), "'.");
   raise(abstractMethodError, message);
+}
+
+/// Only invokeinterface insists on a public method, but an invokevirtual can use the interface table too.
+bool isAtInvokeVirtual() {
+  bool isVirtual = false;
+  walkStack([&](const JavaFrame &frame) {
+    const Code *code = frame.method->bytecode();
+    isVirtual = code && Opcode{code->bytes[frame.bytecodeIndex]} == Opcode::InvokeVirtual;
+    return false;
+  });
+  return isVirtual;
 }
 
 } // namespace
@@ -46,10 +65,12 @@ Method &selectMethod(Class &receiver, Method &resolved) {
   Method *declared = findOverrider(receiver, resolved);
   if (!declared)
     checkNoConflictingDefaults(receiver, resolved);
-  else if (resolved.holder->isInterface() && !(declared->access & Access::Public))
+  else if (resolved.holder->isInterface() && !(declared->access & Access::Public) && !isAtInvokeVirtual())
     raise("java/lang/IllegalAccessError", '\'', describeMethod(&receiver, resolved.name, resolved.descriptor),
           '\'');
-  raiseAbstract(receiver, resolved, declared);
+  if (!declared || declared->isAbstract())
+    raiseAbstract(receiver, resolved, declared);
+  return *declared;
 }
 
 void checkNoConflictingDefaults(const Class &klass, const Method &method) {

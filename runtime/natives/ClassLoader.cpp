@@ -1,5 +1,6 @@
 // Natives of java.lang.ClassLoader and jdk.internal.loader.BootLoader.
 #include "runtime/classfile/Names.h"
+#include "runtime/heap/StackRoot.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Access.h"
 #include "runtime/loader/BuiltInLoaders.h"
@@ -54,21 +55,28 @@ Mirror *defineFromBuffer(Object *classLoader, String *name, Object *buffer, jint
 Mirror *defineForLookup(Object *, Mirror *lookupMirror, String *name, ByteArray *bytes, jint offset,
                         jint length, Object *domain, jboolean initialize, jint flags, Object *classData) {
   Class &lookup = classOf(nonNull(lookupMirror));
-  Class &klass = defineClass(*lookup.loader, {.bytes = rangeOf(bytes, offset, length),
-                                              .expectedName = withSlashes(textOf(name)),
-                                              .source = lookup.externalName(),
-                                              .protectionDomain = domain,
-                                              .isHidden = (flags & Hidden) != 0,
-                                              .isStrong = (flags & Strong) != 0,
-                                              .usesVmAnnotations = (flags & UsesVmAnnotations) != 0,
-                                              .nestHost = flags & Nestmate ? &nestHostOf(lookup) : nullptr,
-                                              .classData = classData});
-  Mirror *volatile mirror = klass.mirror(); // A weak hidden class has no other root yet.
+  std::span<const uint8_t> file = rangeOf(bytes, offset, length);
+  std::string expectedName = withSlashes(textOf(name));
+  Class *claimed = flags & Hidden || lookup.name == expectedName
+                       ? nullptr
+                       : claimStoredClass(*lookup.loader, expectedName, file);
+  Class &klass =
+      claimed ? *claimed
+              : defineClass(*lookup.loader, {.bytes = file,
+                                             .expectedName = expectedName,
+                                             .source = lookup.externalName(),
+                                             .protectionDomain = domain,
+                                             .isHidden = (flags & Hidden) != 0,
+                                             .isStrong = (flags & Strong) != 0,
+                                             .usesVmAnnotations = (flags & UsesVmAnnotations) != 0,
+                                             .nestHost = flags & Nestmate ? &nestHostOf(lookup) : nullptr,
+                                             .classData = classData});
+  StackRoot root(klass.mirror()); // A weak hidden class has no other root yet.
   if (initialize)
     initializeClass(klass);
   else
     linkClass(klass);
-  return mirror;
+  return klass.mirror();
 }
 
 /// A built-in loader has all of the store as good as loaded, which spares Java the search.
@@ -108,6 +116,10 @@ JAOT_NATIVES("java/lang/ClassLoader", native<defineForLookup>("defineClass0"),
              native<defineFromArray>("defineClass1"), native<defineFromBuffer>("defineClass2"),
              native<findLoaded>("findLoadedClass0"),
              native<[](String *name) { return findLoaded(nullptr, name); }>("findBootstrapClass"));
+
+JAOT_NATIVES("jdk/internal/loader/BuiltinClassLoader",
+             native<[](String *name) { return newString(explainAbsence(withSlashes(textOf(name)))); }>(
+                 "explainAbsence"));
 
 JAOT_NATIVES("jdk/internal/loader/BootLoader", native<systemPackageNames>("getSystemPackageNames"),
              native<systemPackageLocation>("getSystemPackageLocation"),

@@ -282,10 +282,11 @@ void MethodVerifier::accessField() {
                              std::ranges::any_of(file.fields, [&](const MemberInfo &declared) {
                                return declared.name == field.name && declared.descriptor == field.descriptor;
                              });
-    if (isEarlyAssignment)
-      popSlot();
-    else
-      checkProtectedAccess(field, pop(owner));
+    SlotType receiver = isPut ? popSlot() : pop(owner);
+    if (isPut && !isEarlyAssignment && !types.isAssignable(receiver, owner))
+      fail(concat(badOperand, " in putfield"), notAssignable(types, receiver, types.describe(owner)));
+    if (!isEarlyAssignment)
+      checkProtectedAccess(field, receiver);
   }
   if (!isPut)
     push(value);

@@ -127,7 +127,10 @@ class Main {
     Made.show("same module twice", () -> ModuleLayer.boot().defineModules(again, name -> loader));
   }
 
-  static void builtInLoaders() {
+  static void builtInLoaders() throws Exception {
+    byte[] unused = Main.class.getResourceAsStream("Unused.class").readAllBytes();
+    for (String attempt : List.of("by hand", "by hand again"))
+      Made.show(attempt, () -> java.lang.invoke.MethodHandles.lookup().defineClass(unused));
     for (Class<?> type : List.of(String.class, java.sql.Date.class, java.util.logging.Level.class, Main[].class))
       System.out.println(type + " " + type.getModule().getName() + " "
           + (type.getClassLoader() == null ? null : type.getClassLoader().getName()));
@@ -143,3 +146,5 @@ class Main {
     builtInLoaders();
   }
 }
+
+class Unused {}

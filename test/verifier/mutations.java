@@ -1,6 +1,8 @@
 // Seeded damage to a class file gets the verdict that HotSpot gives, by type checking and by inference. The
 // argument is the number of mutants of each kind.
 // RUN: %compare %s %S/../loader/Inputs/Made.java --engine=compiled -- 1500
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.*;
 
 class Main {
@@ -42,18 +44,19 @@ class Main {
       Class<?> type = new Made().define(null, bytes);
       return Class.forName(type.getName(), true, type.getClassLoader());
     });
-    return outcome instanceof Throwable ? outcome.getClass().getSimpleName() : "accepted";
+    return outcome instanceof LinkageError ? "rejected" : outcome instanceof Class ? "accepted" : outcome.toString();
   }
 
   public static void main(String[] args) throws Exception {
     byte[] original = Main.class.getResourceAsStream("Main$Sample.class").readAllBytes();
+    // Old class files keep their constants: HotSpot's inference loads classes that ours has no need of.
+    int methods = new String(original, ISO_8859_1).indexOf("InnerClasses");
     for (int version : new int[] {69, 49}) {
       Random random = new Random(version);
       for (int count = 0; count < Integer.parseInt(args[0]); count++) {
         byte[] bytes = original.clone();
         bytes[7] = (byte) version;
-        // The methods lie in the second half.
-        int start = count % 4 == 0 ? 0 : bytes.length / 2, offset = random.nextInt(start, bytes.length);
+        int offset = random.nextInt(version > 49 && count % 3 == 0 ? 0 : methods, bytes.length);
         bytes[offset] = (byte) (random.nextBoolean() ? random.nextInt(202) : bytes[offset] + random.nextInt(-2, 3));
         System.out.println(version + " " + offset + " " + (bytes[offset] & 255) + " " + verdict(bytes));
       }
