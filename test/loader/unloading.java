@@ -1,5 +1,5 @@
 // Throwaway classes leave memory flat, and a class stays for as long as anything can still reach it.
-// RUN: %compare %s %S/Inputs/Made.java --engine=compiled --options=-Xmx64m -- 20000
+// RUN: %compare %s %S/Inputs/Made.java --engine=compiled --options=-Xmx64m --no-stress -- 20000
 import static java.lang.classfile.ClassFile.*;
 import static java.lang.constant.ConstantDescs.*;
 
