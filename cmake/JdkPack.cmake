@@ -10,11 +10,20 @@ block()
     set(compression 3)
   endif()
 
+  set(trustStore ${PROJECT_BINARY_DIR}/cacerts)
+  set(trustStoreTool ${PROJECT_SOURCE_DIR}/cmake/WriteTrustStore.java)
+  add_custom_command(
+    OUTPUT ${trustStore}
+    COMMAND ${JAOT_JDK}/bin/java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${trustStoreTool} ${trustStore}
+    DEPENDS ${trustStoreTool}
+    COMMENT "Choosing the trust anchors to carry"
+    VERBATIM)
+
   set(unpatched ${PROJECT_BINARY_DIR}/unpatched.store)
   add_custom_command(
     OUTPUT ${unpatched}
-    COMMAND jaot-store compress ${JAOT_JDK} ${compression} ${unpatched}
-    DEPENDS jaot-store ${JAOT_JDK}/lib/modules
+    COMMAND jaot-store compress ${JAOT_JDK} ${trustStore} ${compression} ${unpatched}
+    DEPENDS jaot-store ${JAOT_JDK}/lib/modules ${trustStore}
     COMMENT "Compressing the JDK's classes"
     VERBATIM)
   add_custom_command(

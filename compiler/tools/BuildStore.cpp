@@ -1,7 +1,7 @@
 // jaot-store: makes the JDK pack's store, in two steps so that a changed patch does not compress the JDK
 // again.
 //
-//   jaot-store compress JDK LEVEL OUTPUT
+//   jaot-store compress JDK CACERTS LEVEL OUTPUT
 //   jaot-store patch STORE FOLDER OUTPUT     FOLDER holds <module>/<internal name>.class
 #include "compiler/store/Compressor.h"
 #include "compiler/store/JimageWriter.h"
@@ -29,12 +29,14 @@ constexpr std::string_view javaHomeFiles[] = {
     "lib/psfont.properties.ja",
     "lib/psfontj2d.properties",
     "lib/security/blocked.certs",
-    "lib/security/cacerts",
     "lib/security/public_suffix_list.dat",
     "lib/tzdb.dat",
 };
 
-void addJavaHome(StoreWriter &writer, const std::string &jdk, const Compressor &compressor) {
+void addJavaHome(StoreWriter &writer, const std::string &jdk, const std::string &trustStore,
+                 const Compressor &compressor) {
+  writer.addFile(concat(embeddedJavaHome, "/lib/security/cacerts"),
+                 writer.store(mapFile(trustStore), compressor));
   auto add = [&](std::string_view path) {
     writer.addFile(concat(embeddedJavaHome, '/', path),
                    writer.store(mapFile(concat(jdk, '/', path)), compressor));
@@ -68,7 +70,8 @@ void finish(StoreWriter &writer, std::vector<JimageResource> resources, const Co
   writeFile(output, std::move(writer).finish());
 }
 
-void compressJdk(const std::string &jdk, int level, const std::string &output) {
+void compressJdk(const std::string &jdk, const std::string &trustStore, int level,
+                 const std::string &output) {
   std::string imagePath = jdk + "/lib/modules";
   std::span<const uint8_t> image = mapFile(imagePath);
   if (!Jimage::recognizes(image))
@@ -90,7 +93,7 @@ void compressJdk(const std::string &jdk, int level, const std::string &output) {
 
   Compressor compressor(asBytes(dictionary), level);
   StoreWriter writer(asBytes(dictionary));
-  addJavaHome(writer, jdk, compressor);
+  addJavaHome(writer, jdk, trustStore, compressor);
   finish(writer, std::move(resources), compressor, output);
 }
 
@@ -126,11 +129,11 @@ void patchStore(const std::string &input, const std::string &folder, const std::
 int main(int argc, char **argv) {
   return runTool([&] {
     std::vector<std::string> words(argv + 1, argv + argc);
-    if (words.size() == 4 && words[0] == "compress")
-      compressJdk(words[1], std::stoi(words[2]), words[3]);
+    if (words.size() == 5 && words[0] == "compress")
+      compressJdk(words[1], words[2], std::stoi(words[3]), words[4]);
     else if (words.size() == 4 && words[0] == "patch")
       patchStore(words[1], words[2], words[3]);
     else
-      failUsage("usage: jaot-store compress JDK LEVEL OUTPUT | patch STORE FOLDER OUTPUT");
+      failUsage("usage: jaot-store compress JDK CACERTS LEVEL OUTPUT | patch STORE FOLDER OUTPUT");
   });
 }
