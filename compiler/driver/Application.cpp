@@ -1,6 +1,7 @@
 #include "compiler/driver/Application.h"
 
 #include "compiler/driver/JdkModules.h"
+#include "compiler/driver/ModulePath.h"
 #include "compiler/inputs/ClassNames.h"
 #include "compiler/inputs/SourceFiles.h"
 #include "compiler/support/Diagnostics.h"
@@ -79,7 +80,7 @@ private:
   void openSources();
   void openMainJar(const std::string &jar);
   void openClassName(const std::string &name);
-  void openModule();
+  void openModules();
   void checkMainClass() const;
 
   const std::vector<std::string> &inputsOf(InputKind kind) { return inputs[kind]; }
@@ -137,7 +138,7 @@ void ApplicationOpener::openSources() {
 void ApplicationOpener::openMainJar(const std::string &jar) {
   application.classPath.addPath(jar);
   application.isMainJar = true;
-  const Manifest &manifest = application.classPath.containers().front().manifest;
+  const Manifest &manifest = application.classPath.containers()[application.modules.size()].manifest;
   application.mainClass = withSlashes(manifest.value("Main-Class"));
   if (application.mainClass.empty())
     fail(jar, " has no Main-Class in its manifest", note, "name the class: jaot -cp ", jar, " a.b.Main");
@@ -166,14 +167,27 @@ void ApplicationOpener::openClassName(const std::string &name) {
     application.classPath.add(openImpliedFolder(".", application.mainClass));
 }
 
-void ApplicationOpener::openModule() {
-  auto [name, mainClass] = llvm::StringRef(invocation.module).split('/');
-  Names required;
-  jdk.addWithRequired(required, name);
-  application.mainModule = name;
-  application.mainClass = mainClass.empty() ? jdk.all().find(name)->second.mainClass : withSlashes(mainClass);
-  if (application.mainClass.empty())
-    fail("module ", name, " has no main class", note, "name one: -m ", name, "/a.b.Main");
+void ApplicationOpener::openModules() {
+  auto [mainModule, mainClass] = llvm::StringRef(invocation.module).split('/');
+  std::vector<std::string> roots = invocation.addModules;
+  if (!invocation.module.empty())
+    roots.emplace_back(mainModule);
+  ProgramModules modules = findProgramModules(invocation.modulePath);
+  llvm::append_range(application.description.jdkRoots, resolveProgramModules(modules, roots, jdk));
+
+  if (!invocation.module.empty()) {
+    const ModuleInfo &info =
+        jdk.contains(mainModule) ? jdk.all().find(mainModule)->second : modules.find(mainModule)->second.info;
+    application.description.mainModule = mainModule;
+    application.mainClass = mainClass.empty() ? info.mainClass : withSlashes(mainClass);
+    if (application.mainClass.empty())
+      fail("module ", mainModule, " has no main class", note, "name one: -m ", mainModule, "/a.b.Main");
+  }
+  for (auto &[name, module] : modules) {
+    application.classPath.add(std::move(module.container));
+    application.modules.push_back(std::move(module.description));
+    llvm::append_range(application.usedServices, module.info.uses);
+  }
 }
 
 void ApplicationOpener::checkMainClass() const {
@@ -183,7 +197,7 @@ void ApplicationOpener::checkMainClass() const {
   Suggestion suggestion(withDots(name));
   for (const auto &[candidate, location] : application.classPath.classes())
     suggestion.consider(withDots(candidate));
-  for (const std::string &candidate : classesOfJdkModule(application.mainModule))
+  for (const std::string &candidate : classesOfJdkModule(application.description.mainModule))
     suggestion.consider(withDots(candidate));
   std::string advice = suggestion.text();
   fail("main class ", withDots(name), " not found",
@@ -199,22 +213,19 @@ Application ApplicationOpener::open() && {
   if (names.size() + hasClassFiles + hasSources + !invocation.jar.empty() + !invocation.module.empty() > 1)
     failUsage("more than one program is named", names.empty() ? "" : ", the last being " + names.back(), note,
               "a program's arguments go to the executable, not to jaot");
-  if (!invocation.modulePath.empty())
-    failUsage("--module-path is not supported by this version of jaot");
 
+  openModules();
   if (hasClassFiles)
     openClassFiles();
   else if (hasSources)
     openSources();
-  else if (!invocation.module.empty())
-    openModule();
   else if (!names.empty())
     openClassName(names.front());
   else if (!invocation.jar.empty())
     openMainJar(invocation.jar);
-  else if (!inputsOf(InputKind::Jar).empty())
+  else if (invocation.module.empty() && !inputsOf(InputKind::Jar).empty())
     openMainJar(inputsOf(InputKind::Jar).front());
-  else
+  else if (invocation.module.empty())
     failUsage("no input", note, "try `jaot Main.class -o main`, or `jaot --help`");
 
   for (const std::string &jar : inputsOf(InputKind::Jar))

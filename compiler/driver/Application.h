@@ -9,10 +9,11 @@ namespace jaot {
 class JdkModules;
 
 struct Application {
-  ClassPath classPath;
-  std::string mainClass;  // In internal form.
-  std::string mainModule; // Empty unless -m named one.
-  bool isMainJar = false; // The first jar's manifest named the main class.
+  ClassPath classPath; // It begins with the jars and folders of `modules`.
+  std::vector<ModuleDescription> modules;
+  std::vector<std::string> usedServices; // Those that the modules declare.
+  std::string mainClass;                 // In internal form.
+  bool isMainJar = false;                // The first jar's manifest named the main class.
   /// The command line's, and what the main jar's manifest adds.
   ProgramDescription description;
 };

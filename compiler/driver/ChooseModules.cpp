@@ -96,11 +96,11 @@ Names chooseJdkModules(const Invocation &invocation, const Application &applicat
   choice.addIf(&isPrebuilt);
   if (std::string_view module = jdkModuleOfClass(application.mainClass); !module.empty())
     choice.add(module);
-  for (const std::string &module :
-       llvm::concat<const std::string>(invocation.addModules, invocation.limitModules)) {
+  for (const std::string &module : llvm::concat<const std::string>(
+           invocation.addModules, invocation.limitModules, application.description.jdkRoots)) {
     if (module == "ALL-SYSTEM" || module == "ALL-DEFAULT")
       choice.addIf([](std::string_view name) { return !name.starts_with("jdk.incubator."); });
-    else
+    else if (jdk.contains(module) || llvm::is_contained(invocation.limitModules, module))
       choice.add(module);
   }
   if (!invocation.limitModules.empty())
@@ -137,9 +137,9 @@ std::vector<std::string> findJdkClassesToCompile(const Application &application,
   };
   llvm::for_each(references.classes, reach);
   reach(application.mainClass);
-  if (jdk.contains(application.mainModule)) {
+  if (jdk.contains(application.description.mainModule)) {
     Names required;
-    jdk.addWithRequired(required, application.mainModule);
+    jdk.addWithRequired(required, application.description.mainModule);
     for (const std::string &module : required)
       if (!isPrebuilt(module))
         llvm::for_each(classesOfJdkModule(module), reach);

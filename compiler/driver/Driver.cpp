@@ -24,6 +24,8 @@ void startVm(const Pack &pack, const Application &application, const Names &jdkM
     description.classPath.push_back({.path = embeddedPathOf(application.classPath, position),
                                      .isFolder = container.isFolder,
                                      .manifest = container.manifest.text()});
+  for (auto [entry, module] : llvm::zip(description.classPath, application.modules))
+    entry.module = module;
   failOn(continueFromSnapshot(pack.snapshot()));
   failOn(describeProgram(description));
 }
@@ -53,6 +55,9 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
     writeDepfile(invocation, classPath);
 
   JdkReferences references = stages.run("scanning classes", [&] { return findJdkReferences(classPath); });
+  for (const std::string &service : application.usedServices)
+    if (!jdkModuleOfClass(service).empty())
+      references.classes.insert(service);
   Names modules = chooseJdkModules(invocation, application, jdk, references);
 
   // From here on the VM sees what the executable will, and no more.

@@ -88,12 +88,16 @@ void writeReproducer(const Invocation &invocation, const Application &applicatio
     llvm::append_values(words, "--link", concat("native/", path::filename(file)));
     tar.append(words.back(), asText(mapFile(file)));
   }
-  if (!entries.empty())
-    llvm::append_values(words, "-cp", llvm::join(entries, ":"));
+  llvm::ArrayRef<std::string> modules = llvm::ArrayRef(entries).take_front(application.modules.size());
+  llvm::ArrayRef<std::string> classPath = llvm::ArrayRef(entries).drop_front(modules.size());
+  if (!modules.empty())
+    llvm::append_values(words, "-p", llvm::join(modules, ":"));
+  if (!classPath.empty())
+    llvm::append_values(words, "-cp", llvm::join(classPath, ":"));
   if (!invocation.module.empty())
     llvm::append_values(words, "-m", invocation.module);
   else if (application.isMainJar)
-    llvm::append_values(words, "-jar", entries.front());
+    llvm::append_values(words, "-jar", classPath.front());
   else
     words.push_back(withDots(application.mainClass));
   tar.append("arguments",

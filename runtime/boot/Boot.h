@@ -43,17 +43,35 @@ SnapshotBytes detachSnapshot();
 /// Makes a VM from what saveSnapshot wrote.
 [[nodiscard]] BootError continueFromSnapshot(const std::string &path);
 
+/// One of the program's modules. Names are binary.
+struct ModuleDescription {
+  std::vector<std::string> packages;
+  std::vector<uint8_t> moduleInfo;
+  // The rest describe an automatic module, which has no module-info.class.
+  std::string name;
+  std::string version;
+  std::string mainClass;
+  std::vector<std::string> services; // Each is a service and then its providers, between spaces.
+
+  bool isAutomatic() const { return moduleInfo.empty(); }
+};
+
 /// A jar or folder of the program.
 struct PathEntry {
   std::string path; // Below embeddedRoot.
   bool isFolder = false;
   std::string manifest; // The text of its META-INF/MANIFEST.MF, if it has one.
+  std::optional<ModuleDescription> module;
 };
 
 struct ProgramDescription {
+  /// The resolved modules of the module path, and then the class path proper.
   std::vector<PathEntry> classPath;
-  /// The JDK modules that the executable carries; the others leave the boot layer. Empty for all.
+  /// The JDK modules that the executable carries; the others leave the boot layer.
   std::vector<std::string> jdkModules;
+  /// Those of them that join the boot layer even if they are not in it by default.
+  std::vector<std::string> jdkRoots;
+  std::string mainModule; // Empty unless -m named one.
   /// Each is "module/package=target[,target]", where a target may be ALL-UNNAMED.
   std::vector<std::string> addOpens;
   std::vector<std::string> addExports;

@@ -23,9 +23,13 @@ struct Switch {
 };
 
 constexpr std::array switches{
-    Switch{"-verbose:gc", &VmOptions::verboseGc},    Switch{"-verbose:class", &VmOptions::verboseClass},
-    Switch{"-Xstats", &VmOptions::statistics},       Switch{"-Xcheck:jni", &VmOptions::checkJni},
-    Switch{"-Xverify-heap", &VmOptions::verifyHeap}, Switch{"--enable-preview", &VmOptions::enablePreview},
+    Switch{"-verbose:gc", &VmOptions::verboseGc},
+    Switch{"-verbose:class", &VmOptions::verboseClass},
+    Switch{"-verbose:init", &VmOptions::verboseInitializers},
+    Switch{"-Xstats", &VmOptions::statistics},
+    Switch{"-Xcheck:jni", &VmOptions::checkJni},
+    Switch{"-Xverify-heap", &VmOptions::verifyHeap},
+    Switch{"--enable-preview", &VmOptions::enablePreview},
 };
 
 struct Quantity {

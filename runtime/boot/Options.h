@@ -19,10 +19,11 @@ struct VmOptions {
   bool enablePreview = false;
   bool verboseGc = false;
   bool verboseClass = false;
-  bool statistics = false; // -Xstats
-  bool checkJni = false;   // -Xcheck:jni
-  size_t gcStress = 0;     // -Xgc-stress=N: collect and move at every Nth allocation.
-  bool verifyHeap = false; // -Xverify-heap
+  bool verboseInitializers = false; // -verbose:init, which speaks at build time.
+  bool statistics = false;          // -Xstats
+  bool checkJni = false;            // -Xcheck:jni
+  size_t gcStress = 0;              // -Xgc-stress=N: collect and move at every Nth allocation.
+  bool verifyHeap = false;          // -Xverify-heap
 };
 
 extern constinit VmOptions currentVmOptions;

@@ -12,11 +12,22 @@
 namespace jaot {
 namespace {
 
-constinit KnownMethod addToClassPath{"jdk/internal/loader/ProgramClassPath", "add"};
-constinit KnownMethod prepareClass{"jdk/internal/loader/ProgramClassPath", "prepare"};
+constinit KnownClass stringClass{"java/lang/String"};
+constinit KnownMethod addEntry{"java/lang/ProgramEntry", "add"};
+constinit KnownMethod prepareClass{"java/lang/ProgramEntry", "prepare"};
+constinit KnownMethod addExplicitModule{"jdk/internal/module/ProgramModules", "addExplicit"};
+constinit KnownMethod addAutomaticModule{"jdk/internal/module/ProgramModules", "addAutomatic"};
+constinit KnownMethod rebuildBootLayer{"java/lang/BootLayer", "rebuild"};
 constinit KnownMethod domainOf{"java/security/SecureClassLoader", "getProtectionDomain"};
 constinit KnownMethod exportOrOpen{"jdk/internal/module/ModuleBootstrap", "exportOrOpen"};
 constinit KnownMethod enableNativeAccess{"jdk/internal/module/ModuleBootstrap", "enableNativeAccess"};
+
+ObjectArray *newStrings(std::span<const std::string> texts) {
+  ObjectArray *array = allocateObjectArray(stringClass.get(), static_cast<jint>(texts.size()));
+  for (jint index = 0; index < array->length; ++index)
+    array->set(index, newString(texts[index]));
+  return array;
+}
 
 std::vector<std::string> moduleOptionsOf(const ProgramDescription &program) {
   std::vector<std::string> options;
@@ -30,11 +41,34 @@ std::vector<std::string> moduleOptionsOf(const ProgramDescription &program) {
   return options;
 }
 
-std::string joinPaths(std::span<const PathEntry> entries) {
-  std::string joined;
-  for (const PathEntry &entry : entries)
-    joined += concat(joined.empty() ? "" : ":", entry.path);
-  return joined;
+std::vector<std::string> propertiesOf(const ProgramDescription &program) {
+  std::string classPath;
+  std::string modulePath;
+  for (const PathEntry &entry : program.classPath) {
+    std::string &path = entry.module ? modulePath : classPath;
+    path += concat(path.empty() ? "" : ":", entry.path);
+  }
+  std::vector properties{concat("java.class.path=", classPath)};
+  if (!modulePath.empty())
+    properties.push_back(concat("jdk.module.path=", modulePath));
+  if (!program.mainModule.empty())
+    properties.push_back(concat("jdk.module.main=", program.mainModule));
+  return properties;
+}
+
+void describeEntry(const PathEntry &entry) {
+  String *path = newString(concat(entry.path, entry.isFolder ? "/" : ""));
+  callStatic(addEntry, path, entry.module.has_value(), newByteArray(entry.manifest));
+  if (!entry.module)
+    return;
+  const ModuleDescription &module = *entry.module;
+  if (module.isAutomatic()) {
+    callStatic(addAutomaticModule, path, newStrings(module.packages), newString(module.name),
+               newString(module.version), newString(module.mainClass), newStrings(module.services));
+  } else {
+    callStatic(addExplicitModule, path, newStrings(module.packages),
+               newByteArray(std::string(module.moduleInfo.begin(), module.moduleInfo.end())));
+  }
 }
 
 /// JLS 12.1.4
@@ -79,19 +113,19 @@ BootError describeProgram(const ProgramDescription &program) {
       return error;
   }
   currentVmOptions.enablePreview = std::ranges::count(program.vmOptions, "--enable-preview") > 0;
+  currentVmOptions.verboseInitializers = std::ranges::count(program.vmOptions, "-verbose:init") > 0;
   bootState().processorLevel = program.processorLevel;
   bootState().options.assign(program.vmOptions);
-  bootState().properties.assign(std::array{concat("java.class.path=", joinPaths(program.classPath))});
+  bootState().properties.assign(propertiesOf(program));
 
   for (const PathEntry &entry : program.classPath) {
-    BootError error = tryJava([&] {
-      callStatic(addToClassPath, newString(concat(entry.path, entry.isFolder ? "/" : "")),
-                 newByteArray(entry.manifest));
-    });
-    if (error)
-      return concat(entry.path.substr(entry.path.rfind('/') + 1), ": invalid manifest: ", *error);
+    if (BootError error = tryJava([&] { describeEntry(entry); }))
+      return concat(entry.path.substr(entry.path.rfind('/') + 1), ": invalid module: ", *error);
   }
-  return tryJava([&] { std::ranges::for_each(moduleOptions, applyModuleOption); });
+  return tryJava([&] {
+    callStatic(rebuildBootLayer, newStrings(program.jdkModules), newStrings(program.jdkRoots));
+    std::ranges::for_each(moduleOptions, applyModuleOption);
+  });
 }
 
 BootError chooseMainClass(std::string_view name) {

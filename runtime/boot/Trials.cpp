@@ -39,7 +39,7 @@ struct Trial {
 constinit Trial *trial = nullptr;
 
 void noteFailure(std::string_view reason) {
-  if (!std::exchange(trial->hasFailed, true) && vmOptions().verboseClass) {
+  if (!std::exchange(trial->hasFailed, true) && vmOptions().verboseInitializers) {
     std::fprintf(stderr, "[left for run time] %s: %.*s\n",
                  trial->classes[trial->current]->externalName().c_str(), static_cast<int>(reason.size()),
                  reason.data());
@@ -115,8 +115,12 @@ BootError initializeIfPure(std::span<Class *const> classes, TrialRules &rules) {
   Trial state{rules, classes, {static_cast<Verdict *>(shared), classes.size()}};
   BootError error = judge(state);
   for (size_t index = 0; index < classes.size() && !error; ++index) {
-    if (state.verdicts[index] == Verdict::Pure)
-      error = tryJava([&] { initializeClass(*classes[index]); });
+    Class &klass = *classes[index];
+    if (state.verdicts[index] != Verdict::Pure)
+      continue;
+    error = tryJava([&] { initializeClass(klass); });
+    if (vmOptions().verboseInitializers && klass.findMethod("<clinit>"))
+      std::fprintf(stderr, "[initialized ahead] %s\n", klass.externalName().c_str());
   }
   munmap(shared, classes.size());
   return error;

@@ -5,6 +5,7 @@
 #include "runtime/boot/Options.h"
 #include "runtime/boot/Purity.h"
 #include "runtime/heap/Strings.h"
+#include "runtime/loader/Module.h"
 #include "runtime/natives/Native.h"
 #include "runtime/natives/io/PlatformStrings.h"
 #include "runtime/natives/process/Users.h"
@@ -49,7 +50,9 @@ std::string libraryPath() {
 }
 
 std::string command() {
-  std::string text = bootState().mainClass->externalName();
+  const Class &main = *bootState().mainClass;
+  std::string text =
+      main.module->isNamed() ? concat(main.module->name, '/', main.externalName()) : main.externalName();
   for (const char *argument : programArguments())
     text += concat(' ', argument);
   return text;
@@ -72,6 +75,8 @@ ObjectArray *vmProperties() {
   add("sun.boot.library.path", concat(embeddedJavaHome, "/lib"));
   add("java.library.path", libraryPath());
   add("sun.java.command", command());
+  if (bootState().mainClass->module->isNamed())
+    add("jdk.module.main.class", bootState().mainClass->externalName());
   if (vmOptions().maxDirectMemory)
     add("sun.nio.MaxDirectMemorySize", concat(vmOptions().maxDirectMemory));
   for (const std::string &definition : bootState().properties.get())

@@ -15,7 +15,9 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.FieldModel;
 import java.lang.classfile.MethodBuilder;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.attribute.RuntimeInvisibleAnnotationsAttribute;
+import java.lang.classfile.instruction.FieldInstruction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,8 +72,18 @@ final class Merge {
     FieldModel shadowed = existing
         .filter(other -> other.fieldType().equals(field.fieldType()) && agree(other.flags(), field.flags()))
         .orElseThrow(() -> failure("the target has no field " + field.fieldName() + " " + field.fieldType()));
-    if ((field.flags().flagsMask() & ACC_FINAL) == 0)
+    if (isAssigned(field))
       noLongerFinal.add(shadowed);
+  }
+
+  private static boolean isAssigned(FieldModel field) {
+    return field.parent().get().methods().stream()
+        .filter(method -> !method.methodName().equalsString("<init>"))
+        .flatMap(method -> method.code().stream())
+        .flatMap(CodeModel::elementStream)
+        .anyMatch(element -> element instanceof FieldInstruction access
+            && (access.opcode() == Opcode.PUTFIELD || access.opcode() == Opcode.PUTSTATIC)
+            && access.name().equals(field.fieldName()));
   }
 
   private void plan(MethodModel method) {

@@ -4,8 +4,8 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Target;
 
 /**
- * Declares a member of the target, so that the patch can use it. A final field that is declared
- * here without {@code final} loses it.
+ * Declares a member of the target, so that the patch can use it. A final field stops being final if
+ * the patch assigns it outside a constructor.
  */
 @Target({ElementType.FIELD, ElementType.METHOD, ElementType.CONSTRUCTOR})
 public @interface Shadow {}

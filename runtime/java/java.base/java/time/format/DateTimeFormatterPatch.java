@@ -17,7 +17,7 @@ final class DateTimeFormatterBuilderPatch {
 
 @Patch("java.time.format.DateTimeFormatter")
 final class DateTimeFormatterPatch {
-  @Shadow private final Locale locale = Locale.ROOT;
+  @Shadow private Locale locale;
 
   @Intercept(use = "java.time.format.DateTimeFormatter.locale", in = {"getLocale", "withLocale", "localizedBy"},
       reason = "All other reads only copy it to another formatter.")

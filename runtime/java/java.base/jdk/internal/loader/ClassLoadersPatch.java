@@ -4,7 +4,7 @@ import jaot.patch.*;
 
 @Patch("jdk.internal.loader.ClassLoaders")
 final class ClassLoadersPatch {
-  @Intercept(use = "java.lang.System.getProperty", reason = "The class path starts empty; see ProgramClassPath.")
+  @Intercept(use = "java.lang.System.getProperty", reason = "The class path starts empty; see ProgramEntry.")
   private static String emptyProperty(String key) {
     return "";
   }

@@ -1,14 +1,19 @@
 package jdk.internal.module;
 
 import jaot.patch.*;
+import java.lang.module.Configuration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import jdk.internal.misc.Machine;
 
 /** Applies the module options to a boot layer that already exists. */
 @Patch("jdk.internal.module.ModuleBootstrap")
-final class ModuleBootstrapPatch {
+public final class ModuleBootstrapPatch {
+  @Shadow
+  private static native void loadModules(Configuration modules, Function<String, ClassLoader> loaders);
+
   @Shadow
   private static native void addExtraExportsOrOpens(
       ModuleLayer layer, Map<String, List<String>> targets, boolean opens);
@@ -25,6 +30,13 @@ final class ModuleBootstrapPatch {
       Machine.warn(message);
     else
       warnAtRunTime(message);
+  }
+
+  /** Makes these modules known to the built-in loaders, and says which has each. */
+  public static Function<String, ClassLoader> loadersFor(Configuration modules) {
+    Function<String, ClassLoader> loaders = ModuleLoaderMap.mappingFunction(modules);
+    loadModules(modules, loaders);
+    return loaders;
   }
 
   /** Takes "module/package=target[,target]". */
