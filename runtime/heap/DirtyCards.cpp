@@ -2,6 +2,8 @@
 
 #include "runtime/heap/LargeObjects.h"
 
+#include <emmintrin.h>
+
 namespace jaot::gc {
 
 namespace {
@@ -27,6 +29,31 @@ void forEachCardWith(uint8_t bits, Address from, Address to, Visit visit) {
 }
 
 } // namespace
+
+uint64_t findSuspectWords(const Ref *words) {
+  // First those that lie in the heap at all. SSE2 compares only signed numbers.
+  uint32_t first = Ref::to(&objectAt(layout::heap)).bits;
+  uint32_t count = (space.top() - layout::heap) >> layout::referenceShift;
+  __m128i bias = _mm_set1_epi32(static_cast<int>(first + 0x8000'0000));
+  __m128i limit = _mm_set1_epi32(static_cast<int>(count + 0x8000'0000));
+  auto inHeap = [&](size_t index) {
+    __m128i four = _mm_load_si128(reinterpret_cast<const __m128i *>(words + index));
+    return _mm_cmplt_epi32(_mm_sub_epi32(four, bias), limit);
+  };
+  uint64_t candidates = 0;
+  for (size_t i = 0; i < 64; i += 16) {
+    __m128i sixteen = _mm_packs_epi16(_mm_packs_epi32(inHeap(i), inHeap(i + 4)),
+                                      _mm_packs_epi32(inHeap(i + 8), inHeap(i + 12)));
+    candidates |= static_cast<uint64_t>(_mm_movemask_epi8(sixteen)) << i;
+  }
+
+  uint64_t suspects = 0;
+  for (; candidates; candidates &= candidates - 1) {
+    unsigned index = __builtin_ctzll(candidates);
+    suspects |= uint64_t{kindAt(addressOf(words[index].get())) > BlockKind::Old} << index;
+  }
+  return suspects;
+}
 
 void takeDirtyCards(bool isFull, std::vector<DirtyCard> &cards) {
   cards.clear();

@@ -30,22 +30,44 @@ inline void prefetch(DirtyCard card) {
     __builtin_prefetch(memoryAt(card.address() + offset));
 }
 
+/// A bit for each of the 64 words from here on that would be a young or a large object, if it were a
+/// reference.
+uint64_t findSuspectWords(const Ref *words);
+
+/// Few objects in a dirty card have changed, and testing every word costs less than reading every class.
+template <class Scan>
+[[gnu::always_inline]] inline void forEachSuspectObject(Address card, Scan scan) {
+  constexpr size_t span = 64 * sizeof(Ref);
+  for (Address from = card; from < card + cardSize; from += span) {
+    uint64_t suspects = findSuspectWords(reinterpret_cast<const Ref *>(from));
+    while (suspects) {
+      Address word = from + __builtin_ctzll(suspects) * sizeof(Ref);
+      Object *object = lastObjectUpTo(word);
+      Address end = std::clamp(object ? endOf(*object) : word, word + sizeof(Ref), from + span);
+      if (object)
+        scan(*object, word, end);
+      suspects &= ~uint64_t{1} << ((end - from) / sizeof(Ref) - 1);
+    }
+  }
+}
+
+/// In an old block, slots that refer to old objects may be left out.
 template <class Visit>
 [[gnu::always_inline]] inline void forEachSlotIn(DirtyCard card, Visit visit) {
   Address from = card.address();
   Address to = from + cardSize;
-  auto scan = [&](Object &object) { forEachSlotWithin(object, from, to, visit); };
   if (!card.firstObject.bits) {
-    if (Object *straddler = lastObjectUpTo(from); straddler && addressOf(straddler) < from)
-      scan(*straddler);
-    forEachObjectStartingIn(from, scan);
-  } else if (from >= layout::heap) {
-    scan(*card.firstObject.get());
-  } else {
-    Address end = std::min(to, snapshotTop());
-    for (Object *object = card.firstObject.get(); addressOf(object) < end; object = &objectAt(endOf(*object)))
-      scan(*object);
+    forEachSuspectObject(from, [&](Object &object, Address begin, Address end) __attribute__((
+                                   always_inline)) { forEachSlotWithin(object, begin, end, visit); });
+    return;
   }
+  // A large object is alone in its pages; those of the snapshot lie end to end.
+  Address end = from < layout::heap ? std::min(to, snapshotTop()) : 0;
+  Object *object = card.firstObject.get();
+  do {
+    forEachSlotWithin(*object, from, to, visit);
+    object = &objectAt(endOf(*object));
+  } while (addressOf(object) < end);
 }
 
 } // namespace jaot::gc

@@ -72,18 +72,6 @@ void forEachPageMask(Address start, Address end, Visit visit) {
 
 } // namespace
 
-Object *lastObjectUpTo(Address address) {
-  Address card = alignDown(address, cardSize);
-  uint64_t starts = objectStartsAt(card) & (startBitOf(address) * 2 - 1);
-  while (!starts) {
-    if (card % blockSize == 0)
-      return nullptr;
-    card -= cardSize;
-    starts = objectStartsAt(card);
-  }
-  return &objectAt(card + (std::bit_width(starts) - 1) * layout::objectAlignment);
-}
-
 void forgetObjectsIn(Address block) {
   std::memset(&objectStartsAt(block), 0, cardsPerBlock * sizeof(uint64_t));
   std::memset(&lineMarkAt(block), 0, linesPerBlock);

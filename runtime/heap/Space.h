@@ -9,6 +9,7 @@
 #include "runtime/threads/Futex.h"
 
 #include <array>
+#include <bit>
 #include <mutex>
 
 namespace jaot::gc {
@@ -84,6 +85,7 @@ inline Block &blockAt(Address address) {
 inline uint64_t &objectStartsAt(Address address) {
   return reinterpret_cast<uint64_t *>(tables::objectStarts)[address >> layout::cardShift];
 }
+inline uint64_t startsIn(Address card) { return __atomic_load_n(&objectStartsAt(card), __ATOMIC_ACQUIRE); }
 constexpr uint64_t startBitOf(Address address) {
   return uint64_t{1} << (address % cardSize / layout::objectAlignment);
 }
@@ -94,22 +96,23 @@ inline uint8_t &lineMarkAt(Address address) {
 constexpr uint8_t pageBitOf(Address address) { return 1U << (address % blockSize / pageSize); }
 
 /// The last recorded object that starts at or before the address, in the same block; null if there is none.
-Object *lastObjectUpTo(Address address);
+inline Object *lastObjectUpTo(Address address) {
+  Address card = alignDown(address, cardSize);
+  uint64_t starts = startsIn(card) & (startBitOf(address) * 2 - 1);
+  while (!starts) {
+    if (card % blockSize == 0)
+      return nullptr;
+    card -= cardSize;
+    starts = startsIn(card);
+  }
+  return &objectAt(card + (std::bit_width(starts) - 1) * layout::objectAlignment);
+}
 /// For the one thread that fills this block. Whoever sees the bit sees the object.
 inline void recordObjectStart(Address object) {
   uint64_t &starts = objectStartsAt(object);
   __atomic_store_n(&starts, starts | startBitOf(object), __ATOMIC_RELEASE);
 }
-inline bool isObjectStart(Address address) {
-  return __atomic_load_n(&objectStartsAt(address), __ATOMIC_RELAXED) & startBitOf(address);
-}
-/// Calls visit(object) for each recorded object that starts in this card.
-template <class Visit>
-[[gnu::always_inline]] inline void forEachObjectStartingIn(Address card, Visit visit) {
-  for (uint64_t starts = __atomic_load_n(&objectStartsAt(card), __ATOMIC_ACQUIRE); starts;
-       starts &= starts - 1)
-    visit(objectAt(card + __builtin_ctzll(starts) * layout::objectAlignment));
-}
+inline bool isObjectStart(Address address) { return startsIn(address) & startBitOf(address); }
 inline void markLines(Address start, size_t size) {
   for (Address line = alignDown(start, lineSize); line < start + size; line += lineSize)
     __atomic_store_n(&lineMarkAt(line), 1, __ATOMIC_RELAXED);

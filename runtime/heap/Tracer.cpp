@@ -39,6 +39,26 @@ bool staysYoungInPlace(BlockKind kind, uint32_t status) {
   return kind == BlockKind::Eden || (kind == BlockKind::Large && !(status & (agedBit | oldBit)));
 }
 
+/// Delays work for long enough that the memory it reads has arrived.
+template <class Item>
+class PrefetchQueue {
+public:
+  bool isEmpty() const { return head == tail; }
+  bool isFull() const { return tail - head == depth; }
+  Item pop() { return items[head++ % depth]; }
+  void push(Item item, const void *memory) {
+    __builtin_prefetch(memory);
+    items[tail++ % depth] = item;
+  }
+
+private:
+  static constexpr size_t depth = 8;
+
+  Item items[depth] = {};
+  size_t head = 0;
+  size_t tail = 0;
+};
+
 void drainAs(unsigned worker, WorkStack &&stack);
 
 class alignas(128) Worker {
@@ -87,31 +107,38 @@ public:
     return !IsFull && kindAt(addressOf(header.forwardee().get())) == BlockKind::NewSurvivor;
   }
 
-  /// A young holder's card is marked for nothing, which is cheaper than asking whether it is young.
+  /// A young collection reads the header of each object that it reaches, so the slot waits for that.
   template <bool IsFull>
   [[gnu::always_inline]] void visit(Ref &slot) {
-    if (forward<IsFull>(slot))
-      markCard(&slot);
+    if constexpr (IsFull) {
+      forward<true>(slot);
+    } else if (kindAt(addressOf(slot.get())) > BlockKind::Old) {
+      if (waitingSlots.isFull())
+        forwardWaitingSlot();
+      waitingSlots.push(&slot, slot.get());
+    }
   }
 
   void drainYoung() {
-    while (!stack.empty())
-      process<false>(pop());
+    while (true) {
+      if (!stack.empty())
+        process<false>(pop());
+      else if (!waitingSlots.isEmpty())
+        forwardWaitingSlot();
+      else
+        return;
+    }
   }
 
-  /// Marking reads only the bitmap, so each object is a cache miss when its turn comes. A short queue gives
-  /// the prefetch time to work.
+  /// Marking reads only the bitmap, so here it is the object that waits, before it is scanned.
   void drainFull() {
-    constexpr size_t depth = 8;
-    WorkItem queue[depth];
-    size_t head = 0;
-    for (size_t tail = 0; head != tail || !stack.empty();) {
-      while (tail - head < depth && !stack.empty()) {
+    PrefetchQueue<WorkItem> waiting;
+    while (!waiting.isEmpty() || !stack.empty()) {
+      while (!waiting.isFull() && !stack.empty()) {
         WorkItem item = pop();
-        __builtin_prefetch(item.object.get());
-        queue[tail++ % depth] = item;
+        waiting.push(item, item.object.get());
       }
-      process<true>(queue[head++ % depth]);
+      process<true>(waiting.pop());
     }
     flushLiveBytes();
   }
@@ -126,6 +153,12 @@ private:
     WorkItem item = stack.back();
     stack.pop_back();
     return item;
+  }
+
+  /// A young holder's card is marked for nothing, which is cheaper than asking whether it is young.
+  [[gnu::always_inline]] void forwardWaitingSlot() {
+    if (Ref *slot = waitingSlots.pop(); forward<false>(*slot))
+      markCard(slot);
   }
 
   bool mark(Address object) const {
@@ -289,6 +322,7 @@ private:
   }
 
   CopySpace copies;
+  PrefetchQueue<Ref *> waitingSlots;
   bool hasCompany = false; // Then claiming an object takes an atomic instruction.
   size_t work = 0;
   size_t nextOffer = 0;

@@ -34,9 +34,10 @@ public:
   Trace(const Trace &) = delete;
   Trace &operator=(const Trace &) = delete;
 
-  /// Keeps what a slot of an object or a handle refers to, and updates the slot and its card.
+  /// Keeps what a slot of an object or a handle refers to. The slot and its card are up to date after
+  /// complete.
   void visit(Ref &slot);
-  /// The same for a slot that has no card.
+  /// For a slot that has no card, which is updated at once.
   void visitRoot(Ref &slot);
   /// Keeps everything that the visited objects reach.
   void complete();

@@ -99,13 +99,14 @@ public:
   void checkRecordedBlock(Address block) const {
     Address end = block;
     for (Address card = block; card < block + blockSize; card += cardSize) {
-      forEachObjectStartingIn(card, [&](Object &object) {
+      for (uint64_t starts = startsIn(card); starts; starts &= starts - 1) {
+        Object &object = objectAt(card + std::countr_zero(starts) * layout::objectAlignment);
         check(object);
         if (addressOf(&object) < end || endOf(object) > block + blockSize)
           fail(
               concat("the ", object.klass->name, " at ", inHex(addressOf(&object)), " overlaps a neighbour"));
         end = endOf(object);
-      });
+      }
     }
   }
 
