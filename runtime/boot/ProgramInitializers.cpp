@@ -39,6 +39,7 @@ constexpr std::string_view cacheClasses[] = {
     "java/lang/classfile/*",
     "java/lang/constant/*",
     "java/lang/invoke/*",
+    "java/lang/ref/SoftReference",
     "java/lang/reflect/*",
     "!java/lang/reflect/Proxy*",
     "java/math/*",

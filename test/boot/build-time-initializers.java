@@ -1,6 +1,6 @@
 // An initializer runs at build time only if nobody could tell.
 // RUN: %compare --options=-ea %s
-// RUN: %jaot -cp %t.compare/classes Main -verbose:init -O0 --emit=llvm -o %t.ll 2>&1 | FileCheck %s
+// RUN: %jaot -cp %t.compare/classes Main -verbose:init -O0 -o %t.exe 2>&1 | FileCheck %s
 // CHECK-DAG: [initialized ahead] Main$Colour
 // CHECK-DAG: [initialized ahead] Main$Table
 // CHECK-DAG: [initialized ahead] Main$Handles

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -66,6 +67,7 @@ final class ApplyPatches {
   /** The new class files, by path. Several patches may share a target. */
   private Map<String, byte[]> apply() throws IOException {
     var results = new TreeMap<String, byte[]>();
+    var replacedFields = new LinkedHashMap<Interception, String>();
     var remapper = ClassRemapper.of(targets);
     for (Source source : sources) {
       ClassModel remapped = classFiles.parse(remapper.remapClass(classFiles, source.model));
@@ -76,13 +78,30 @@ final class ApplyPatches {
           throw new PatchException(source.name(), "a helper must be a new class in a package of its module");
         results.put(path, classFiles.transformClass(remapped, (builder, element) -> builder.with(element)));
       } else if (Files.exists(original)) {
-        byte[] target = results.containsKey(path) ? results.get(path) : Files.readAllBytes(original);
-        results.put(path, new Merge(source.name(), remapped, classFiles.parse(target)).write(classFiles));
+        var merge = new Merge(source.name(), remapped, classFiles.parse(currentBytes(path, results)));
+        results.put(path, merge.write(classFiles));
+        merge.replacedFields().forEach(field -> replacedFields.put(field, path));
       } else {
         throw new PatchException(source.name(), "the JDK has no " + path);
       }
     }
+    for (var field : replacedFields.entrySet())
+      checkPackage(field.getKey(), field.getValue(), results);
     return results;
+  }
+
+  private void checkPackage(Interception field, String target, Map<String, byte[]> results) throws IOException {
+    try (var files = Files.newDirectoryStream(JDK.resolve(target).getParent(), "*.class")) {
+      for (Path file : files) {
+        String path = JDK.relativize(file).toString();
+        if (!path.equals(target))
+          field.requireUnusedBy(classFiles.parse(currentBytes(path, results)), target);
+      }
+    }
+  }
+
+  private static byte[] currentBytes(String path, Map<String, byte[]> results) throws IOException {
+    return results.containsKey(path) ? results.get(path) : Files.readAllBytes(JDK.resolve(path));
   }
 
   private ClassHierarchyResolver.ClassHierarchyInfo helperHierarchy(ClassDesc name) {

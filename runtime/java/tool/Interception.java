@@ -1,9 +1,13 @@
+import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.CodeTransform;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.FieldRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.constantpool.Utf8Entry;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
@@ -19,6 +23,7 @@ final class Interception {
   private final List<String> users;
   private final MethodModel handler;
   private final Set<String> changed = new HashSet<>();
+  private boolean hasReplacedField;
 
   Interception(Marker marker, MethodModel handler) {
     this.member = marker.text("use");
@@ -43,6 +48,7 @@ final class Interception {
             builder.with(element);
         } else if (matches(element)) {
           changed.add(user);
+          hasReplacedField = users.isEmpty() && element instanceof FieldInstruction;
           builder.invokestatic(handler.parent().get().thisClass().asSymbol(),
               handler.methodName().stringValue(), handler.methodTypeSymbol());
         } else {
@@ -52,9 +58,26 @@ final class Interception {
     };
   }
 
+  boolean hasReplacedField() {
+    return hasReplacedField;
+  }
+
   void requireUsed(String patchName) {
     if (changed.isEmpty() || !changed.containsAll(users))
       throw new PatchException(patchName, handler.methodName() + " finds no such use of " + member);
+  }
+
+  /** A field that is to be read nowhere any more must not be read by another class either. */
+  void requireUnusedBy(ClassModel other, String patchName) {
+    for (PoolEntry entry : other.constantPool()) {
+      if (entry instanceof FieldRefEntry field && member.equals(nameOf(field.owner()) + "." + field.name())
+          && other.methods().stream().anyMatch(this::isUser))
+        throw new PatchException(patchName, other.thisClass().name() + " reads " + member + " too");
+    }
+  }
+
+  private boolean isUser(MethodModel method) {
+    return method.code().stream().flatMap(CodeModel::elementStream).anyMatch(this::matches);
   }
 
   private boolean matches(CodeElement element) {

@@ -60,6 +60,11 @@ final class Merge {
     return bytes;
   }
 
+  /** After {@link #write}: the interceptions that stand for every read of a field. */
+  List<Interception> replacedFields() {
+    return interceptions.stream().filter(Interception::hasReplacedField).toList();
+  }
+
   private void plan(FieldModel field) {
     Optional<FieldModel> existing =
         target.fields().stream().filter(other -> other.fieldName().equals(field.fieldName())).findFirst();

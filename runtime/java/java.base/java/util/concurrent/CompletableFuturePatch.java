@@ -15,3 +15,11 @@ final class CompletableFuturePatch {
     return ForkJoinPool.asyncCommonPool();
   }
 }
+
+@Patch("java.util.concurrent.CompletableFuture$DelayedExecutor")
+final class DelayedExecutorPatch {
+  @Intercept(use = "java.util.concurrent.CompletableFuture.ASYNC_POOL", reason = "It is made at its first use.")
+  private static ForkJoinPool latePool() {
+    return ForkJoinPool.asyncCommonPool();
+  }
+}
