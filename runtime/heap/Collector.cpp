@@ -131,8 +131,8 @@ bool escalateUntilRoomFor(size_t bytes, Pause &pause) {
   return true;
 }
 
-[[gnu::noinline]] void collectOnRequest() {
-  Pause pause("System.gc()");
+[[gnu::noinline]] void collectOnRequest(std::string_view cause) {
+  Pause pause(cause);
   pause.run([&] {
     pause.collectFull(Compaction::Routine);
     pause.compactIfWasting(Compaction::Routine, std::max(oldSpace.bytes() / 4, 4 * megabyte));
@@ -173,10 +173,12 @@ void gc::collectForStress() {
   });
 }
 
-void collectGarbage() {
+void gc::collectFully(std::string_view cause) {
   wipeStackBelow();
-  collectOnRequest();
+  collectOnRequest(cause);
 }
+
+void collectGarbage() { collectFully("System.gc()"); }
 
 HeapUsage heapUsage() {
   size_t maximum = sizing.maxBytes();

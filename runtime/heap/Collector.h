@@ -19,5 +19,7 @@ extern constinit Epoch epoch;
 bool makeRoom(size_t bytes, uint64_t failedEpoch);
 /// For -Xgc-stress: a young collection, or now and then a full one that moves all that it can.
 void collectForStress();
+/// The cause is for the log, and must outlive it.
+void collectFully(std::string_view cause);
 
 } // namespace jaot::gc

@@ -5,6 +5,7 @@
 #include "runtime/heap/StackRoot.h"
 #include "runtime/loader/Access.h"
 #include "runtime/loader/ClassBuilder.h"
+#include "runtime/loader/ClassMemory.h"
 #include "runtime/loader/CoreClasses.h"
 #include "runtime/loader/LoadingLock.h"
 #include "runtime/loader/Messages.h"
@@ -191,6 +192,7 @@ Class &derive(Loader &loader, const ClassDefinition &definition) {
 
 Class &defineClass(Loader &loader, const ClassDefinition &definition) {
   StackRoot root(classLoaderOf(loader));
+  collectIfClassesPileUp();
   if (definition.isHidden)
     return derive(loader, definition);
   Class *klass = nullptr;

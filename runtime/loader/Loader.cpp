@@ -2,6 +2,7 @@
 #include "runtime/loader/Loader.h"
 
 #include "runtime/boot/Options.h"
+#include "runtime/loader/ClassMemory.h"
 #include "runtime/loader/Constraints.h"
 #include "runtime/loader/Known.h"
 #include "runtime/loader/LoadedFile.h"
@@ -140,6 +141,8 @@ Class &recordInitiatedClass(Loader &loader, Class &klass) {
 }
 
 void registerClass(Class &klass) {
+  if (klass.canUnload)
+    chargeClassMemory(klass);
   std::lock_guard lock(loaderMutex);
   (klass.canUnload ? unloadableClasses : state().lasting).append(klass);
 }
@@ -168,6 +171,7 @@ void unloadDeadClasses() {
       dead.push_back(klass);
     klass = next;
   }
+  resetClassMemory(unloadableClasses.first);
   dropDeadConstraints();
   for (const Class *klass : dead)
     traceUnloading(*klass);

@@ -139,10 +139,30 @@ class Main {
     Made.show("platform", () -> Class.forName("Main", false, ClassLoader.getPlatformClassLoader()));
   }
 
+  /** Threads that race for the same stored classes, and for their array classes, must all get the same ones. */
+  static void races() throws Exception {
+    CyclicBarrier together = new CyclicBarrier(4);
+    Callable<List<Class<?>>> loadAll = () -> {
+      List<Class<?>> classes = new ArrayList<>();
+      for (String name : "Array Blob Clob Connection Driver JDBCType ResultSet RowId SQLWarning Time Timestamp Types".split(" ")) {
+        together.await();
+        classes.add(Class.forName("[[Ljava.sql." + name + ";"));
+      }
+      return classes;
+    };
+    Set<List<Class<?>>> distinct = new HashSet<>();
+    try (ExecutorService pool = Executors.newCachedThreadPool()) {
+      for (Future<List<Class<?>>> result : pool.invokeAll(Collections.nCopies(together.getParties(), loadAll)))
+        distinct.add(result.get());
+    }
+    System.out.println(distinct);
+  }
+
   public static void main(String[] args) throws Exception {
     constraints();
     upcalls();
     layers();
+    races();
     builtInLoaders();
   }
 }

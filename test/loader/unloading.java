@@ -1,5 +1,5 @@
 // Throwaway classes leave memory flat, and a class stays for as long as anything can still reach it.
-// RUN: %compare %s %S/Inputs/Made.java --engine=compiled --options=-Xmx64m --no-stress -- 20000
+// RUN: %compare %s %S/Inputs/Made.java --engine=compiled --no-stress -- 10000
 import static java.lang.classfile.ClassFile.*;
 import static java.lang.constant.ConstantDescs.*;
 
@@ -70,8 +70,8 @@ class Main {
     int count = Integer.parseInt(args[0]);
     System.out.println(churn(count));
     long before = residentKilobytes();
-    System.out.println(churn(2 * count));
-    // Each class that stayed would take more than two kilobytes.
+    System.out.println(churn(3 * count));
+    // Each class that stayed would take more than two kilobytes. HotSpot lets its heap grow.
     boolean isJaot = !System.getProperty("java.vm.name").contains("Server VM");
     System.out.println(isJaot && residentKilobytes() - before > count ? "grows" : "flat");
   }
