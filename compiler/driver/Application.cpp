@@ -4,6 +4,7 @@
 #include "compiler/driver/ModulePath.h"
 #include "compiler/inputs/ClassNames.h"
 #include "compiler/inputs/SourceFiles.h"
+#include "compiler/inputs/SpringBoot.h"
 #include "compiler/support/Diagnostics.h"
 #include "compiler/support/Files.h"
 #include "compiler/support/Suggest.h"
@@ -67,6 +68,20 @@ std::string rootOf(const std::string &file, std::string_view className) {
   fail(file, " holds the class ", withDots(className), note, "its path must end in ", expected.substr(1));
 }
 
+std::vector<std::string> javacFlagsOf(const Invocation &invocation, const JdkModules &jdk) {
+  std::vector<std::string> flags;
+  if (!invocation.modulePath.empty())
+    flags = {"-p", invocation.modulePath, "--add-modules=ALL-MODULE-PATH"};
+  for (const std::string &module : invocation.addModules)
+    if (jdk.contains(module))
+      flags.push_back("--add-modules=" + module);
+  for (const std::string &grant : invocation.program.addExports)
+    flags.push_back("--add-exports=" + grant);
+  if (llvm::is_contained(invocation.program.vmOptions, "--enable-preview"))
+    llvm::append_values(flags, "--enable-preview", "--source=25");
+  return flags;
+}
+
 class ApplicationOpener {
 public:
   ApplicationOpener(const Invocation &invocation, const JdkModules &jdk) : invocation(invocation), jdk(jdk) {
@@ -115,7 +130,7 @@ void ApplicationOpener::openSources() {
   std::vector<std::string> libraries = inputsOf(InputKind::Jar);
   if (invocation.classPath)
     libraries.push_back(*invocation.classPath);
-  Container compiled = compileSources(sources, llvm::join(libraries, ":"));
+  Container compiled = compileSources(sources, llvm::join(libraries, ":"), javacFlagsOf(invocation, jdk));
 
   int firstLine = INT_MAX;
   for (const Member &member : compiled.members) {
@@ -136,10 +151,18 @@ void ApplicationOpener::openSources() {
 }
 
 void ApplicationOpener::openMainJar(const std::string &jar) {
-  application.classPath.addPath(jar);
-  application.isMainJar = true;
-  const Manifest &manifest = application.classPath.containers()[application.modules.size()].manifest;
-  application.mainClass = withSlashes(manifest.value("Main-Class"));
+  Container opened = openJar(jar);
+  const Manifest &manifest = opened.manifest;
+  std::vector<Container> nested = unnestSpringBootJar(opened);
+  application.isMainJar = nested.empty();
+  if (application.isMainJar)
+    application.classPath.addPath(jar);
+  else
+    application.classPath.exclude(jar);
+  for (Container &part : nested)
+    application.classPath.add(std::move(part));
+
+  application.mainClass = withSlashes(manifest.value(application.isMainJar ? "Main-Class" : "Start-Class"));
   if (application.mainClass.empty())
     fail(jar, " has no Main-Class in its manifest", note, "name the class: jaot -cp ", jar, " a.b.Main");
 

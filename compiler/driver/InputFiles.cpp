@@ -23,8 +23,10 @@ std::vector<std::string> namedFiles(const Invocation &invocation, const ClassPat
     if (path::has_extension(file) && fs::is_regular_file(file))
       files.push_back(file);
   for (const Container &container : classPath.containers())
-    if (!container.isFolder)
+    if (!container.isFolder && !container.isGenerated)
       files.push_back(container.source);
+  if (!invocation.jar.empty())
+    files.push_back(invocation.jar);
   return files;
 }
 
@@ -80,7 +82,8 @@ void writeReproducer(const Invocation &invocation, const Application &applicatio
       tar.append(entry, asText(container.jar));
     for (const Member &member : container.members)
       if (container.isFolder && !member.path.ends_with('/'))
-        tar.append(concat(entry, '/', member.path), asText(member.data));
+        tar.append(concat(entry, '/', member.path),
+                   asText(member.packing == Packing::None ? member.data : container.read(member)));
   }
 
   std::vector<std::string> words = invocation.portableOptions;

@@ -45,9 +45,14 @@ std::string writeProgramStore(const ClassPath &classPath, const Names &jdkModule
     std::string path = embeddedPathOf(classPath, position);
     if (container.isFolder) {
       writer.addFile(path + '/', {});
-      for (const Member &member : container.members)
-        writer.addFile(concat(path, '/', member.path),
-                       stored[&member] = writer.store(member.data, compressor));
+      for (const Member &member : container.members) {
+        StoredData &data = stored[&member];
+        if (member.packing == Packing::None)
+          data = writer.store(member.data, compressor);
+        else
+          data = {writer.store(member.data).range, static_cast<uint32_t>(member.size), member.packing};
+        writer.addFile(concat(path, '/', member.path), data);
+      }
       continue;
     }
     StoredData jar = writer.store(container.jar);

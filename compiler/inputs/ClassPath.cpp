@@ -72,8 +72,10 @@ void ClassPath::add(Container container) {
     fail(added.source, ": the class path exceeds the limit of ", mostClasses, " classes");
 }
 
+bool ClassPath::exclude(const std::string &path) { return realPaths.insert(realPathOf(path)).second; }
+
 void ClassPath::addPath(const std::string &path) {
-  if (!realPaths.insert(realPathOf(path)).second)
+  if (!exclude(path))
     return;
   add(fs::is_directory(path) ? openFolder(path) : openJar(path));
   for (const std::string &url : entries.back().manifest.words("Class-Path"))

@@ -18,6 +18,8 @@ public:
   void add(Container container);
   /// Adds a jar and what its Class-Path leads to, or a folder. One that is here already is skipped.
   void addPath(const std::string &path);
+  /// Has addPath skip this path from now on. False if it does already.
+  bool exclude(const std::string &path);
   /// Takes the value of --class-path, wildcards included.
   void addList(std::string_view list);
 

@@ -139,9 +139,10 @@ std::map<std::string_view, const Member *> Container::visibleMembers() const {
   return visible;
 }
 
-Container openJar(const std::string &path) {
-  Container jar{.source = path, .jar = mapFile(path)};
-  jar.members = readZipDirectory(jar.jar, path);
+Container openJar(const std::string &path) { return openJar(path, mapFile(path)); }
+
+Container openJar(const std::string &source, std::span<const uint8_t> bytes) {
+  Container jar{.source = source, .jar = bytes, .members = readZipDirectory(bytes, source)};
   for (const Member &member : jar.members)
     if (llvm::StringRef(member.path).equals_insensitive("META-INF/MANIFEST.MF"))
       jar.manifest = Manifest(std::string(asText(jar.read(member))), jar.describe(member));

@@ -13,7 +13,7 @@ constexpr uint64_t largestUnpackedMember = uint64_t{64} << 20;
 struct Container {
   std::string source; // As the user named it.
   bool isFolder = false;
-  bool isGenerated = false; // By javac: its files are no longer on disk.
+  bool isGenerated = false; // Not on disk: made by javac, or nested in a jar.
   std::span<const uint8_t> jar;
   std::vector<Member> members;
   Manifest manifest;
@@ -27,6 +27,7 @@ struct Container {
 };
 
 Container openJar(const std::string &path);
+Container openJar(const std::string &source, std::span<const uint8_t> bytes);
 /// Takes every file but for version control's and the executables that jaot made.
 Container openFolder(const std::string &path);
 /// For a folder that nobody named, which may be a home folder or /tmp: leaves out sources and hidden files

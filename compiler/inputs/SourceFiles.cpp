@@ -47,7 +47,8 @@ std::string sourceRootOf(const std::string &file) {
 
 } // namespace
 
-Container compileSources(const std::vector<std::string> &files, const std::string &classPath) {
+Container compileSources(const std::vector<std::string> &files, const std::string &classPath,
+                         const std::vector<std::string> &flags) {
   std::string javac = findJavac();
   std::string root = sourceRootOf(files.front());
   llvm::SmallString<128> classes;
@@ -66,6 +67,7 @@ Container compileSources(const std::vector<std::string> &files, const std::strin
                                      root,
                                      "-cp",
                                      classPath.empty() ? classes.str() : classPath};
+  llvm::append_range(words, flags);
   llvm::append_range(words, files);
   if (llvm::sys::ExecuteAndWait(javac, words) != 0)
     fail(javac, " could not compile ", files.front());

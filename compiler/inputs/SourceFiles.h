@@ -6,6 +6,7 @@
 namespace jaot {
 
 /// Other sources below the first file's package root are compiled as they are needed.
-Container compileSources(const std::vector<std::string> &files, const std::string &classPath);
+Container compileSources(const std::vector<std::string> &files, const std::string &classPath,
+                         const std::vector<std::string> &flags);
 
 } // namespace jaot

@@ -11,6 +11,7 @@ namespace jaot {
 namespace {
 
 constexpr size_t largestStore = layout::storeEnd - layout::store;
+constexpr size_t usualStore = size_t{96} << 20;
 
 StoreEntry entryFor(StoredData data, uint16_t origin = 0) {
   return {.data = data.range, .size = data.size, .packing = data.packing, .origin = origin};
@@ -24,6 +25,7 @@ void checkSize(size_t size) {
 } // namespace
 
 StoreWriter::StoreWriter(std::span<const uint8_t> dictionary) : bytes(sizeof(StoreHeader), '\0') {
+  bytes.reserve(usualStore); // Growing would copy the JDK; pages that are never touched cost nothing.
   header.dictionary = append(dictionary);
 }
 

@@ -10,7 +10,8 @@ def jar(name: str, manifest: str, files: dict[str, bytes], prefix: bytes = b"", 
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("META-INF/MANIFEST.MF", manifest)
         for member, data in files.items():
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED if data else zipfile.ZIP_STORED)
+            is_stored = not data or member.endswith(".jar")
+            archive.writestr(member, data, zipfile.ZIP_STORED if is_stored else zipfile.ZIP_DEFLATED)
         archive.comment = comment
     path.write_bytes(prefix + path.read_bytes())
 
@@ -32,3 +33,7 @@ jar("dist/lib é/tax.jar", "Multi-Release: true\nClass-Path: ../app.jar\n",
 # More than 65,535 entries make it zip64.
 jar("lib/a.jar", "Manifest-Version: 1.0\n", {f"empty/{number}": b"" for number in range(66000)} | main | old)
 jar("lib/b.jar", "Manifest-Version: 1.0\n", new)
+
+jar("boot.jar", "Main-Class: org.springframework.boot.loader.launch.JarLauncher\nStart-Class: shop.Main\n",
+    {f"BOOT-INF/classes/{path}": data for path, data in main.items()}
+    | {"BOOT-INF/lib/b.jar": Path("lib/b.jar").read_bytes()})
