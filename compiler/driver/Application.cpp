@@ -181,6 +181,8 @@ void ApplicationOpener::openMainJar(const std::string &jar) {
 
 void ApplicationOpener::openClassName(const std::string &name) {
   application.mainClass = withSlashes(name);
+  if (!invocation.classPath && fs::is_directory(name) && !fs::exists(concat(name, classSuffix)))
+    failUsage(name, " is a folder", note, "name the main class too: jaot -cp ", name, " a.b.Main");
   if (invocation.classPath || !inputsOf(InputKind::Jar).empty() ||
       !jdkModuleOfClass(application.mainClass).empty())
     return;
@@ -223,6 +225,10 @@ void ApplicationOpener::checkMainClass() const {
   for (const std::string &candidate : classesOfJdkModule(application.description.mainModule))
     suggestion.consider(withDots(candidate));
   std::string advice = suggestion.text();
+  if (advice.empty() && llvm::any_of(invocation.inputs, [](const std::string &input) {
+        return kindOf(input) == InputKind::ClassName && fs::is_regular_file(input);
+      }))
+    advice = concat(note, "if that file is a jar, put -jar before it");
   fail("main class ", withDots(name), " not found",
        advice.empty() ? concat(note, "add the jar or folder that has it to --class-path") : advice);
 }

@@ -48,7 +48,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
       stages.run("reading the inputs", [&] { return openApplication(invocation, jdk); });
   NativeCode nativeCode = readNativeCode(invocation.nativeFiles, invocation.isStatic);
   const ClassPath &classPath = application.classPath;
-  checkOutputIsNoInput(invocation, classPath);
+  checkOutput(invocation, classPath);
   if (!invocation.reproducer.empty())
     writeReproducer(invocation, application);
   if (!invocation.depfile.empty())

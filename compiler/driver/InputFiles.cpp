@@ -46,9 +46,17 @@ std::string quoteForArgumentFile(std::string_view word) {
 
 } // namespace
 
-void checkOutputIsNoInput(const Invocation &invocation, const ClassPath &classPath) {
+void checkOutput(const Invocation &invocation, const ClassPath &classPath) {
+  const std::string &output = invocation.output;
+  if (fs::is_directory(output))
+    fail("cannot write ", output, ": it is a folder");
+  if (output != "-" && !fs::exists(output)) {
+    llvm::StringRef folder = path::has_parent_path(output) ? path::parent_path(output) : ".";
+    if (std::error_code error = fs::access(folder, fs::AccessMode::Write))
+      fail("cannot write ", output, ": ", error.message());
+  }
   for (const std::string &file : namedFiles(invocation, classPath))
-    if (fs::equivalent(file, invocation.output))
+    if (fs::equivalent(file, output))
       failUsage("the output would replace the input ", file);
 }
 

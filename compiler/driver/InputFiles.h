@@ -5,8 +5,8 @@
 
 namespace jaot {
 
-/// Fails if the output would replace one of them.
-void checkOutputIsNoInput(const Invocation &invocation, const ClassPath &classPath);
+/// Fails, before any long work, if the output cannot be written or would replace one of them.
+void checkOutput(const Invocation &invocation, const ClassPath &classPath);
 
 /// -MF: a rule for make or ninja.
 void writeDepfile(const Invocation &invocation, const ClassPath &classPath);
