@@ -23,12 +23,15 @@ struct AbsentClass {
   uint32_t bytecodeIndex;
 };
 
+enum class ProgramKind : uint8_t { JdkPack, Application };
+
 struct Program {
   std::vector<PlannedMethod> methods;
   std::vector<AbsentClass> absentClasses;
+  /// Classes that the application's own code instantiates: the likeliest receivers of its virtual calls.
+  std::vector<Class *> instantiated;
+  ProgramKind kind = ProgramKind::Application;
 };
-
-enum class ProgramKind : uint8_t { JdkPack, Application };
 
 /// Links these loaded classes, resolves what their code refers to, interns its strings and links its call
 /// sites, and sets Method::isCompiled on each method that it plans. This runs Java, so it comes before the

@@ -1,0 +1,83 @@
+#include "compiler/analysis/Hierarchy.h"
+
+#include "compiler/analysis/Constants.h"
+#include "runtime/loader/Loading.h"
+#include "runtime/loader/Resolution.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace jaot {
+namespace {
+
+/// What Java programs nearly always put behind these types.
+constexpr std::pair<std::string_view, std::string_view> usualImplementations[] = {
+    {"java/lang/CharSequence", "java/lang/String"},
+    {"java/lang/Iterable", "java/util/ArrayList"},
+    {"java/util/Collection", "java/util/ArrayList"},
+    {"java/util/List", "java/util/ArrayList"},
+    {"java/util/ArrayList", "java/util/ArrayList"},
+    {"java/util/Map", "java/util/HashMap"},
+    {"java/util/HashMap", "java/util/HashMap"},
+    {"java/util/Map$Entry", "java/util/HashMap$Node"},
+    {"java/util/Set", "java/util/HashSet"},
+    {"java/util/Deque", "java/util/ArrayDeque"},
+    {"java/util/concurrent/ConcurrentMap", "java/util/concurrent/ConcurrentHashMap"},
+    {"java/util/concurrent/locks/Lock", "java/util/concurrent/locks/ReentrantLock"},
+};
+
+template <class Subtypes>
+void addToSupertypes(Subtypes &subtypes, Class &klass, Class &supertype) {
+  std::vector<Class *> &list = subtypes[&supertype];
+  if (!list.empty() && list.back() == &klass)
+    return;
+  list.push_back(&klass);
+  // Object's methods are called on everything, so no guess about them is worth its guard.
+  if (supertype.super && supertype.super->super)
+    addToSupertypes(subtypes, klass, *supertype.super);
+  for (Class *interface : supertype.interfaces)
+    addToSupertypes(subtypes, klass, *interface);
+}
+
+llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receivers, Method &resolved, unsigned limit) {
+  llvm::SmallVector<LikelyTarget, 2> targets;
+  for (Class *receiver : receivers) {
+    Method *selected = receiver->isSubtypeOf(*resolved.holder) ? trySelectMethod(*receiver, resolved) : nullptr;
+    if (!selected)
+      continue;
+    auto *known = llvm::find_if(targets, [&](const LikelyTarget &target) { return target.method == selected; });
+    if (known != targets.end())
+      known->receivers.push_back(receiver);
+    else if (targets.size() == limit)
+      return {};
+    else
+      targets.push_back({selected, {receiver}});
+  }
+  return targets;
+}
+
+} // namespace
+
+Hierarchy::Hierarchy(const Program &program) {
+  forEachClass([&](Class &klass) {
+    if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super)
+      addToSupertypes(concrete, klass, klass);
+  });
+  for (Class *klass : program.instantiated)
+    if (klass->super)
+      addToSupertypes(instantiatedByApplication, *klass, *klass);
+  for (auto [type, implementation] : usualImplementations)
+    usual[&jdkClass(type)].push_back(&jdkClass(implementation));
+}
+
+llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Class &bound, Method &resolved, unsigned limit) const {
+  for (const Subtypes *subtypes : {&concrete, &instantiatedByApplication, &usual}) {
+    auto found = subtypes->find(&bound);
+    if (found == subtypes->end())
+      continue;
+    if (auto targets = groupByTarget(found->second, resolved, limit); !targets.empty())
+      return targets;
+  }
+  return {};
+}
+
+} // namespace jaot

@@ -1,0 +1,179 @@
+// Does, once and in a fixed order, all that code generation needs from the VM and that changes it.
+//
+// Whatever fails here is left unresolved. The instruction then goes to the runtime, which fails the same way at the
+// moment that Java would (JVMS 5.4).
+#include "compiler/analysis/Program.h"
+
+#include "compiler/analysis/Tiers.h"
+#include "runtime/classfile/ClassFile.h"
+#include "runtime/heap/Strings.h"
+#include "runtime/invoke/Sites.h"
+#include "runtime/loader/Loading.h"
+#include "runtime/loader/Resolution.h"
+#include "runtime/threads/Exceptions.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace jaot {
+namespace {
+
+/// Whether initializing the class would run no code.
+bool initializesTrivially(const Class &klass) {
+  if (klass.isInitialized())
+    return true;
+  if (klass.hasInitializer)
+    return false;
+  if (klass.isInterface())
+    return true;
+  auto needsNoCode = [](const Class &interface, auto &self) -> bool {
+    return (!interface.declaresDefaults || initializesTrivially(interface)) &&
+           std::ranges::all_of(interface.interfaces, [&](const Class *next) { return self(*next, self); });
+  };
+  return initializesTrivially(*klass.super) &&
+         std::ranges::all_of(klass.interfaces, [&](const Class *next) { return needsNoCode(*next, needsNoCode); });
+}
+
+class Planner {
+public:
+  explicit Planner(ProgramKind kind) { program.kind = kind; }
+
+  Program run(std::span<Class *const> classes) {
+    for (Type type : {Type::Boolean, Type::Byte, Type::Char, Type::Short, Type::Int, Type::Long, Type::Float, Type::Double})
+      arrayClassOf(primitiveClass(type));
+    for (Class *klass : classes)
+      plan(*klass);
+    planGeneratedClasses();
+    program.instantiated = instantiated.takeVector();
+    return std::move(program);
+  }
+
+private:
+  // Linking call sites defines classes, whose own code may have more to link.
+  void planGeneratedClasses() {
+    std::vector<Class *> generated;
+    do {
+      generated.clear();
+      forEachClass([&](Class &klass) {
+        bool isGenerated = !klass.inStore && klass.kind == ClassKind::Instance;
+        if (isGenerated && !planned.contains(&klass) && std::ranges::none_of(klass.methods, [](const Method &method) {
+              return method.isCompiled;
+            }))
+          generated.push_back(&klass);
+      });
+      for (Class *klass : generated)
+        plan(*klass);
+    } while (!generated.empty());
+  }
+
+  void plan(Class &klass) {
+    if (!planned.insert(&klass).second || catchJava([&] { linkClass(klass); }))
+      return;
+    if (initializesTrivially(klass))
+      initializeClass(klass);
+    for (Method &method : klass.methods) {
+      std::optional<Tier> tier = method.isCompiled ? std::nullopt : chooseTier(method, program.kind);
+      if (!tier)
+        continue;
+      if (const Code *code = method.bytecode())
+        prepare(method, *code);
+      method.isCompiled = true;
+      program.methods.push_back({&method, *tier});
+    }
+  }
+
+  void prepare(Method &method, const Code &code) {
+    for (const ExceptionHandler &handler : code.handlers)
+      if (handler.catchType)
+        prepareClass(method, handler.catchType, handler.handler);
+    for (uint32_t offset = 0; offset < code.bytes.size();) {
+      Instruction instruction = decodeInstruction(code.bytes, offset);
+      if (infoOf(instruction.opcode).flow == Flow::MayThrow)
+        catchJava([&] { prepare(method, instruction); });
+      offset = instruction.next;
+    }
+  }
+
+  /// Null if it does not resolve. Trying an absent class only once saves making an error for each use.
+  Class *prepareClass(Method &user, uint16_t index, uint32_t offset) {
+    Class &holder = *user.holder;
+    if (Class *known = peekResolvedClass(holder, index))
+      return known;
+    std::string_view name = holder.file().pool.text(index);
+    if (absent.contains(name))
+      return nullptr;
+    Class *resolved = nullptr;
+    Object *error = catchJava([&] { resolved = &resolveClass(holder, index); });
+    if (error && error->klass->name == "java/lang/NoClassDefFoundError") {
+      absent.insert(name);
+      if (!holder.isJdk())
+        program.absentClasses.push_back({std::string(name), &user, offset});
+    }
+    return resolved;
+  }
+
+  void prepare(Method &method, const Instruction &instruction) {
+    Class &holder = *method.holder;
+    const ConstantPool &pool = holder.file().pool;
+    uint16_t index = instruction.index;
+    auto named = [&] { return prepareClass(method, index, instruction.offset); };
+    auto ownerResolves = [&] { return prepareClass(method, pool.member(index).owner, instruction.offset) != nullptr; };
+
+    switch (instruction.opcode) {
+    case Opcode::Ldc:
+      if (pool.tag(index) == ConstantTag::String)
+        intern(pool.text(index));
+      else if (pool.tag(index) == ConstantTag::Class)
+        named();
+      break;
+    case Opcode::GetStatic:
+    case Opcode::PutStatic:
+    case Opcode::GetField:
+    case Opcode::PutField:
+      if (ownerResolves())
+        resolveField(method, index, instruction.opcode);
+      break;
+    case Opcode::InvokeVirtual:
+    case Opcode::InvokeSpecial:
+    case Opcode::InvokeStatic:
+    case Opcode::InvokeInterface:
+      if (ownerResolves()) {
+        Method &resolved = resolveMethod(holder, index, instruction.opcode);
+        if (resolved.isSignaturePolymorphic && (resolved.access & Access::Public))
+          linkCall(method, instruction.offset);
+      }
+      break;
+    case Opcode::InvokeDynamic:
+      // Any other bootstrap method is the program's code, and runs when Java says.
+      if (isJavacCallSite(holder, index))
+        noteInstance(holder, linkCall(method, instruction.offset).target->holder);
+      break;
+    case Opcode::New: noteInstance(holder, named()); break;
+    case Opcode::ANewArray:
+      if (Class *component = named())
+        arrayClassOf(*component);
+      break;
+    case Opcode::MultiANewArray:
+    case Opcode::CheckCast:
+    case Opcode::InstanceOf: named(); break;
+    default: break;
+    }
+  }
+
+  void noteInstance(const Class &creator, Class *created) {
+    if (created && program.kind == ProgramKind::Application && !creator.isJdk() && !created->isAbstract())
+      instantiated.insert(created);
+  }
+
+  Program program;
+  llvm::DenseSet<const Class *> planned;
+  llvm::StringSet<> absent;
+  llvm::SetVector<Class *, std::vector<Class *>> instantiated;
+};
+
+} // namespace
+
+Program planProgram(std::span<Class *const> classes, ProgramKind kind) { return Planner(kind).run(classes); }
+
+} // namespace jaot

@@ -1,0 +1,53 @@
+#include "compiler/analysis/Tiers.h"
+
+#include "compiler/analysis/MethodTraits.h"
+#include "runtime/classfile/ClassFile.h"
+
+#include <algorithm>
+
+namespace jaot {
+namespace {
+
+struct PackRule {
+  std::string_view prefix;
+  Tier tier;
+};
+
+constexpr PackRule packRules[] = {
+#define JAOT_PACK_TIER(prefix, tier) {prefix, Tier::tier},
+#include "compiler/analysis/PackTiers.def"
+};
+
+/// Straight code of this length fills a table, once.
+constexpr size_t tableFillerSize = 4000;
+
+Tier packTierOf(std::string_view className) {
+  const PackRule *best = nullptr;
+  for (const PackRule &rule : packRules)
+    if (className.starts_with(rule.prefix) && (!best || rule.prefix.size() > best->prefix.size()))
+      best = &rule;
+  return best ? best->tier : Tier::Quick;
+}
+
+} // namespace
+
+std::optional<Tier> chooseTier(const Method &method, ProgramKind kind) {
+  if (method.isAbstract() || method.isSignaturePolymorphic)
+    return std::nullopt;
+  bool inPack = kind == ProgramKind::JdkPack;
+  if (method.isNative())
+    return Tier::Optimized;
+
+  bool hasLoop = traitsOf(method).hasLoop;
+  bool isInitializer = method.name == "<clinit>";
+  if (isInitializer && method.holder->isInitialized())
+    return std::nullopt;
+  if (isInitializer || (!hasLoop && method.bytecode()->bytes.size() > tableFillerSize && method.argumentSlots <= 1)) {
+    if (inPack)
+      return hasLoop ? std::optional(Tier::Quick) : std::nullopt;
+    return hasLoop ? Tier::Optimized : Tier::Quick;
+  }
+  return inPack ? packTierOf(method.holder->name) : Tier::Optimized;
+}
+
+} // namespace jaot

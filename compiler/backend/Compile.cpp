@@ -1,0 +1,133 @@
+// Cuts the program into units and compiles them side by side. Each has an LLVM context of its own, and inlines
+// from bytecode, so units share nothing but the frozen VM.
+#include "compiler/backend/Compile.h"
+
+#include "compiler/backend/CodeGenerator.h"
+#include "compiler/backend/ObjectCache.h"
+#include "compiler/passes/Pipeline.h"
+#include "runtime/classfile/ClassFile.h"
+
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
+#include <llvm/Support/ThreadPool.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <mutex>
+
+namespace jaot {
+namespace {
+
+using Buffer = std::unique_ptr<llvm::MemoryBuffer>;
+
+struct UnitPlan {
+  Tier tier;
+  std::vector<Method *> methods;
+  size_t size = 0;
+};
+
+/// Large units translate a callee once for many callers; small ones keep every processor busy on a small program.
+size_t unitSizeFor(const Program &program) { return program.methods.size() > 2000 ? 16'000 : 600; }
+
+/// A unit ends at a class whose name says so, which keeps the other units as they were when one class changes.
+std::vector<UnitPlan> partition(const Program &program, const CompileOptions &options) {
+  size_t target = unitSizeFor(program);
+  std::vector<UnitPlan> units;
+  for (Tier tier : {Tier::Optimized, Tier::Quick}) {
+    UnitPlan unit{tier};
+    for (auto [method, planned] : program.methods) {
+      if ((options.level == OptimizationLevel::O0 ? Tier::Quick : planned) != tier)
+        continue;
+      bool startsClass = !unit.methods.empty() && unit.methods.back()->holder != method->holder;
+      bool isBoundary = startsClass && llvm::xxh3_64bits(llvm::StringRef(method->holder->name.view())) % 4 == 0;
+      if (options.output == OutputKind::Object && unit.size >= (isBoundary ? target : 3 * target))
+        units.push_back(std::exchange(unit, {tier}));
+      unit.methods.push_back(method);
+      unit.size += method->isNative() ? 20 : method->bytecode()->bytes.size();
+    }
+    if (!unit.methods.empty())
+      units.push_back(std::move(unit));
+  }
+  return units;
+}
+
+Buffer bufferOf(llvm::function_ref<void(llvm::raw_pwrite_stream &)> write) {
+  llvm::SmallVector<char, 0> bytes;
+  llvm::raw_svector_ostream out(bytes);
+  write(out);
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), false);
+}
+
+void verify(const llvm::Module &module) {
+  if (llvm::verifyModule(module, &llvm::errs()))
+    llvm::report_fatal_error("jaot made invalid IR");
+}
+
+Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy &hierarchy, const CompileOptions &options) {
+  std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
+  ir::Unit unit("java", target->createDataLayout(), options.debugInfo);
+  unit.module.setTargetTriple(target->getTargetTriple());
+  unit.context.setDiscardValueNames(options.output != OutputKind::LlvmIr);
+  ir::Pipeline pipeline(unit, *target, plan.tier, options);
+
+  const std::function<void()> stages[] = {
+      [&] { pipeline.translate(plan.methods); },
+      [&] { pipeline.optimizeJava(hierarchy, program.kind); },
+      [&] { pipeline.lowerTypes(); },
+      [&] { pipeline.optimize(); },
+      [&] { pipeline.lower(); },
+  };
+  if (options.output == OutputKind::LlvmIr) {
+    for (auto [stage, name] : llvm::zip_equal(stages, compileStages())) {
+      stage();
+      if (options.dumpAfter == name)
+        break;
+    }
+    return bufferOf([&](llvm::raw_ostream &out) { unit.module.print(out, nullptr); });
+  }
+
+  constexpr size_t stagesThatReadTheVm = 3;
+  for (const auto &stage : std::span(stages).first(stagesThatReadTheVm))
+    stage();
+  auto finish = [&] {
+    verify(unit.module);
+    for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm))
+      stage();
+    return bufferOf([&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
+  };
+  return options.output == OutputKind::Object ? ir::cachedObject(unit.module, plan.tier, options, finish) : finish();
+}
+
+} // namespace
+
+std::span<const char *const> compileStages() {
+  static constexpr const char *names[] = {"frontend", "java", "types", "llvm", "lower"};
+  return names;
+}
+
+llvm::Expected<std::vector<Buffer>> compileProgram(const Program &program, const CompileOptions &options) {
+  if (llvm::Error error = ir::initializeCodeGenerator(options))
+    return error;
+  std::vector<UnitPlan> units = partition(program, options);
+  std::vector<Buffer> results(units.size());
+  if (units.empty())
+    return results;
+
+  Hierarchy hierarchy(program);
+  std::mutex progress;
+  size_t done = 0;
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
+  for (size_t index = 0; index < units.size(); ++index) {
+    pool.async([&, index] {
+      results[index] = compileUnit(units[index], program, hierarchy, options);
+      std::scoped_lock lock(progress);
+      if (options.onProgress)
+        options.onProgress(++done, units.size());
+    });
+  }
+  pool.wait();
+  ir::pruneObjectCache(options);
+  return results;
+}
+
+} // namespace jaot

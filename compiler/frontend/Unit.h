@@ -1,0 +1,115 @@
+// One LLVM module, and how Java things are spelled in it.
+//
+// The heap is frozen and metadata never moves, so a class or method is simply its address, as an i32, and an
+// object is an offset from one symbol that stands for the snapshot's heap.
+#pragma once
+
+#include "compiler/frontend/Ir.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <optional>
+
+namespace jaot::ir {
+
+enum class Marker : uint8_t {
+#define JAOT_MARKER(name, spelling, signature, effects) name,
+#include "compiler/frontend/Markers.def"
+};
+
+enum class Entry : uint8_t {
+#define JAOT_ENTRY(name, signature, keeps) name,
+#include "runtime/entry/Entries.def"
+};
+
+/// On a function that cannot be part of a Java recursion, so that calling it needs no check of the stack.
+constexpr const char *shallowAttribute = "jaot.shallow";
+
+/// What a called function stands for.
+struct Callee {
+  enum Kind : uint8_t {
+    Direct,
+    Dispatch,         // A virtual or interface call of `method`, on a receiver declared as `receiver`.
+    Indirect,         // The first argument is a method, to be called with the rest.
+    IndirectDispatch, // Likewise, after selection by the receiver.
+    Execute,          // The first two arguments name an instruction, which the runtime does on the rest.
+  };
+
+  Kind kind;
+  Method *method = nullptr;
+  Class *receiver = nullptr;
+};
+
+class Unit {
+public:
+  Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo);
+
+  LLVMContext context;
+  llvm::Module module;
+  PointerType *const referenceType;
+  PointerType *const narrowType;
+  PointerType *const pointerType;
+
+  /// As on the operand stack: narrow integers are i32.
+  llvm::Type *valueType(Type type);
+  /// As in the heap.
+  llvm::Type *storageType(Type type);
+  FunctionType *functionType(std::string_view shape);
+
+  ConstantInt *address(const void *metadata);
+  Constant *object(const Object *object);
+  /// The address in the snapshot's heap that a value is, or null.
+  char *heapAddressOf(const Value *value) const;
+  GlobalVariable *heapSymbol() const { return heap; }
+  /// What the snapshot holds at an address, as a value of the storage type.
+  Constant *readSnapshot(const void *address, Type type);
+
+  Function *marker(Marker which);
+  Function *entry(Entry which);
+  /// A C function that neither throws nor stops for the collector.
+  Function *leaf(StringRef name, std::string_view signature);
+  Function *directCallee(Method &method);
+  Function *dispatchCallee(Class &receiver, Method &resolved);
+  Function *shapedCallee(Callee::Kind kind, std::string_view shape);
+
+  std::optional<Marker> markerOf(const Value *value) const;
+  /// The value as a call of this marker, or null.
+  CallBase *asMarker(Value *value, Marker which) const {
+    return markerOf(value) == which ? cast<CallBase>(value) : nullptr;
+  }
+  std::optional<Callee> calleeOf(const CallBase &call) const;
+
+  // Each field, and each type of array element, is memory that nothing else overlaps.
+  MDNode *aliasTag(Field &field);
+  MDNode *elementTag(Type element);
+  MDNode *aliasTag(StringRef name);
+  Field *fieldOf(const Instruction &access) const;
+
+  // A debug location doubles as a Java position, since LLVM carries it through inlining and code generation.
+  // Its column is the bytecode index and its function's scope line the Method's address.
+  DISubprogram *describe(Method &method);
+  DILocation *location(DISubprogram *scope, uint32_t bytecodeIndex);
+  static Method *methodAt(const DILocation &location);
+  void finishDebugInfo() { debugBuilder.finalize(); }
+
+  /// The class that a field descriptor names, as seen from a class; null if it is not loaded.
+  Class *classOfDescriptor(const Class &from, std::string_view descriptor);
+
+private:
+  Function *declare(const Twine &name, std::string_view signature);
+
+  GlobalVariable *heap;
+  DIBuilder debugBuilder;
+  bool hasLines;
+  MDNode *aliasRoot;
+  DenseMap<const Function *, Marker> markers;
+  DenseMap<const Function *, Callee> callees;
+  DenseMap<const Method *, Function *> directCallees;
+  DenseMap<const Field *, MDNode *> fieldTags;
+  DenseMap<const MDNode *, Field *> taggedFields;
+  DenseMap<std::pair<const void *, const char *>, Class *> descriptorClasses;
+};
+
+} // namespace jaot::ir

@@ -1,0 +1,244 @@
+#include "compiler/passes/Inliner.h"
+
+#include "compiler/frontend/Expansion.h"
+#include "compiler/frontend/Translate.h"
+#include "compiler/passes/Boxes.h"
+#include "compiler/passes/Intrinsics.h"
+#include "compiler/passes/Temperature.h"
+#include "runtime/classfile/ClassFile.h"
+#include "runtime/classfile/Descriptors.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace jaot::ir {
+namespace {
+
+constexpr unsigned trivialSize = 12; // No larger than the call.
+constexpr unsigned maxCalleeSize = 1200;
+constexpr unsigned maxDepth = 14;
+constexpr unsigned maxForcedDepth = 40;
+constexpr unsigned maxRounds = 24;
+constexpr unsigned maxInstructions = 12'000; // Past this, LLVM's time grows faster than the gain.
+
+struct Ancestry {
+  unsigned depth = 0;
+  unsigned recursion = 0;
+};
+
+Ancestry ancestryOf(const CallBase &call, const Method &callee) {
+  Ancestry ancestry;
+  for (const DILocation *frame = call.getDebugLoc(); frame; frame = frame->getInlinedAt()) {
+    ++ancestry.depth;
+    ancestry.recursion += Unit::methodAt(*frame) == &callee ? 1 : 0;
+  }
+  return ancestry;
+}
+
+} // namespace
+
+struct Inliner::Site {
+  CallBase *call;
+  Callee callee;
+  bool isCold;
+  unsigned loopDepth;
+  SmallVector<Facts, 2> facts; // By argument.
+};
+
+struct Inliner::Root {
+  Method &method;
+  Function &function;
+  bool isShared = false; // A callee's body, which gets only what every caller would want.
+  bool inlinesBoxing = false;
+  unsigned spent = 0;
+  bool isFull = false;
+};
+
+Inliner::Inliner(Unit &unit, const Hierarchy &hierarchy, InliningPolicy policy,
+                 function_ref<void(Function &, bool)> simplify)
+    : unit(unit), hierarchy(hierarchy), policy(policy), simplify(simplify) {}
+
+Inliner::~Inliner() {
+  for (auto &[method, info] : callees)
+    if (info.body)
+      info.body->eraseFromParent();
+}
+
+Inliner::CalleeInfo &Inliner::infoOf(Method &method) {
+  auto [place, isNew] = callees.try_emplace(&method);
+  CalleeInfo &info = place->second;
+  if (isNew) {
+    info.isIntrinsic = isIntrinsic(method);
+    // Only a compiled method has had its constants resolved and its call sites linked.
+    info.canInline = method.isCompiled && !method.isNative() && !method.dontInline && !method.changesCurrentThread &&
+                     !info.isIntrinsic && method.bytecode()->bytes.size() <= maxCalleeSize;
+    if (info.canInline)
+      info.traits = traitsOf(method);
+  }
+  return info;
+}
+
+/// Null while it is being made, for a recursive method.
+Function *Inliner::bodyOf(Method &method) {
+  CalleeInfo &info = infoOf(method);
+  if (!std::exchange(info.isBodyStarted, true)) {
+    Function *body = Function::Create(unit.functionType(method.shape), GlobalValue::InternalLinkage, "", unit.module);
+    if (!method.isStatic())
+      body->addParamAttr(0, Attribute::NonNull);
+    translateMethod(unit, method, *body);
+    Root root{method, *body, true};
+    foldJava(unit, method, *body, stableArrays);
+    if (runRound(root))
+      foldJava(unit, method, *body, stableArrays);
+    simplify(*body, false);
+    info.body = body;
+  }
+  return info.body;
+}
+
+std::vector<Inliner::Site> Inliner::findSites(Root &root) {
+  DominatorTree dominators(root.function);
+  Temperature temperature(root.function, dominators);
+  FactFinder finder(unit, root.method, dominators);
+  std::vector<Site> sites;
+  for (CallBase *call : callsLastFirst(root.function)) {
+    std::optional<Callee> callee = unit.calleeOf(*call);
+    if (!callee || !callee->method || call->hasFnAttr(fallbackAttribute))
+      continue;
+    const BasicBlock *block = call->getParent();
+    Site site{call, *callee, temperature.isCold(block), temperature.loopDepth(block), {}};
+    if (callee->kind == Callee::Direct ? !infoOf(*callee->method).canInline && !infoOf(*callee->method).isIntrinsic
+                                       : site.isCold || root.isShared)
+      continue;
+    for (Value *argument : call->args())
+      site.facts.push_back(isReference(argument) ? finder.at(argument, call) : Facts());
+    sites.push_back(std::move(site));
+  }
+  // The budget goes to the innermost loops first.
+  std::ranges::stable_sort(sites, std::greater(), &Site::loopDepth);
+  return sites;
+}
+
+unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) {
+  if (site.isCold || root.isShared || root.isFull)
+    return trivialSize;
+  const MethodTraits &traits = infoOf(callee).traits;
+
+  bool specializes = traits.allocates && callee.resultType() == Type::Reference && !traits.hasLoop &&
+                     traits.usualSize <= 2 * policy.anywhere;
+  std::vector<std::string_view> parameters = parametersOf(callee.descriptor);
+  for (auto [index, argument] : enumerate(site.call->args())) {
+    specializes |= unit.asMarker(argument, Marker::NewInstance) && !traits.hasLoop;
+    if (Class *exact = site.facts[index].exact; exact && traits.dispatches) {
+      size_t receivers = callee.isStatic() ? 0 : 1;
+      Class *declared = index < receivers ? callee.holder.get()
+                                          : unit.classOfDescriptor(*callee.holder, parameters[index - receivers]);
+      specializes |= exact != declared && !exact->isArray();
+    }
+  }
+
+  unsigned limit = specializes ? policy.specializing : policy.anywhere;
+  // A callee with a loop of its own pays for its call, unless it gains from its arguments.
+  if (site.loopDepth > 0 || &callee == &root.method)
+    limit = std::max(limit, traits.hasLoop && !specializes ? policy.inLoop / 3 : policy.inLoop);
+  return limit;
+}
+
+bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee) {
+  const CalleeInfo &info = infoOf(callee);
+  if (!info.canInline || (isBoxing(callee) && (!root.inlinesBoxing || site.isCold)))
+    return false;
+  auto [depth, recursion] = ancestryOf(*site.call, callee);
+  if (callee.forceInline && !site.isCold && !root.isShared)
+    return depth < maxForcedDepth && root.function.size() < maxInstructions;
+
+  unsigned size = info.traits.usualSize;
+  if (recursion > 1 || (recursion == 1 && root.isShared) || size > sizeLimit(root, site, callee))
+    return false;
+  if (size <= trivialSize && callee.bytecode()->bytes.size() <= 3 * size_t{trivialSize} && size > 0)
+    return depth < maxForcedDepth;
+  return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= policy.total;
+}
+
+bool Inliner::improve(Root &root, const Site &site) {
+  Method &method = *site.callee.method;
+  if (site.callee.kind == Callee::Dispatch) {
+    LikelyTargets targets = guessTargets(hierarchy, site.callee, site.facts[0], site.loopDepth > 0 ? 3 : 2);
+    // A direct call alone is hardly cheaper than the table's.
+    erase_if(targets, [&](const LikelyTarget &target) {
+      return !infoOf(*target.method).isIntrinsic && !isWorthInlining(root, site, *target.method);
+    });
+    if (!targets.empty())
+      guardCall(unit, *site.call, site.callee, targets);
+    return !targets.empty();
+  }
+
+  if (infoOf(method).isIntrinsic)
+    return expandIntrinsic(unit, *site.call, method, site.facts);
+  Function *body = isWorthInlining(root, site, method) ? bodyOf(method) : nullptr;
+  if (!body)
+    return false;
+  if (unsigned size = infoOf(method).traits.usualSize; size > trivialSize && !method.forceInline)
+    root.spent += size;
+  site.call->setCalledFunction(body);
+  InlineFunctionInfo info;
+  InlineResult result = InlineFunction(*site.call, info, false, nullptr, false);
+  if (!result.isSuccess())
+    report_fatal_error(Twine("cannot inline ") + method.externalName() + ": " + result.getFailureReason());
+  return true;
+}
+
+bool Inliner::runRound(Root &root) {
+  root.isFull = root.function.getInstructionCount() > maxInstructions;
+  bool changed = false;
+  for (const Site &site : findSites(root))
+    changed |= improve(root, site);
+  if (changed) {
+    EliminateUnreachableBlocks(root.function);
+    branchLocalThrows(unit, root.function);
+  }
+  return changed;
+}
+
+void Inliner::optimize(Method &method, Function &function) {
+  Root root{method, function};
+  auto fold = [&] { return foldJava(unit, method, function, stableArrays); };
+  auto allocates = [&] {
+    return any_of(callsLastFirst(function), [&](CallBase *call) { return unit.asMarker(call, Marker::NewInstance); });
+  };
+
+  // When inlining stalls, a thorough clean-up may still reveal the class of what was stored in a new object.
+  bool isTidy = false;
+  for (unsigned round = 0; round < maxRounds; ++round) {
+    fold();
+    simplify(function, false);
+    replaceScalars(unit, function);
+    fold();
+    if (runRound(root)) {
+      isTidy = false;
+    } else if (!isTidy && allocates()) {
+      simplify(function, true);
+      isTidy = true;
+    } else {
+      break;
+    }
+  }
+  root.inlinesBoxing = true;
+  if (runRound(root)) {
+    fold();
+    runRound(root);
+  }
+  fold();
+}
+
+void Inliner::expandIntrinsics(Function &function) {
+  for (CallBase *call : callsLastFirst(function)) {
+    std::optional<Callee> callee = unit.calleeOf(*call);
+    if (callee && callee->kind == Callee::Direct && callee->method->isNative() && infoOf(*callee->method).isIntrinsic)
+      expandIntrinsic(unit, *call, *callee->method, SmallVector<Facts>(call->arg_size()));
+  }
+  EliminateUnreachableBlocks(function);
+}
+
+} // namespace jaot::ir

@@ -1,0 +1,57 @@
+// The Java-level optimizer: folds, devirtualizes, pulls in callees' bytecode and inlines it, round after round,
+// since each step shows the next one exact types and constants.
+#pragma once
+
+#include "compiler/analysis/MethodTraits.h"
+#include "compiler/passes/Guards.h"
+#include "compiler/passes/Passes.h"
+
+namespace jaot::ir {
+
+/// Limits on a callee's usual size, in bytes of bytecode, by what there is to gain.
+struct InliningPolicy {
+  unsigned anywhere;
+  unsigned specializing; // It would learn a class or a constant, or an allocation might go.
+  unsigned inLoop;
+  unsigned total; // For all the callees of one method that are not trivial.
+};
+
+class Inliner {
+public:
+  /// `simplify` runs LLVM's cheap clean-ups; a thorough one also forwards stores across branches.
+  Inliner(Unit &unit, const Hierarchy &hierarchy, InliningPolicy policy,
+          function_ref<void(Function &, bool thorough)> simplify);
+  ~Inliner();
+
+  void optimize(Method &method, Function &function);
+  /// For the quick tier: only the intrinsics that are smaller than a call.
+  void expandIntrinsics(Function &function);
+
+private:
+  struct CalleeInfo {
+    bool isIntrinsic = false;
+    bool canInline = false;
+    MethodTraits traits;
+    bool isBodyStarted = false;
+    Function *body = nullptr; // Translated and tidied once, then copied into each caller.
+  };
+  struct Site;
+  struct Root;
+
+  CalleeInfo &infoOf(Method &method);
+  Function *bodyOf(Method &method);
+  std::vector<Site> findSites(Root &root);
+  unsigned sizeLimit(const Root &root, const Site &site, Method &callee);
+  bool isWorthInlining(const Root &root, const Site &site, Method &callee);
+  bool improve(Root &root, const Site &site);
+  bool runRound(Root &root);
+
+  Unit &unit;
+  const Hierarchy &hierarchy;
+  InliningPolicy policy;
+  function_ref<void(Function &, bool)> simplify;
+  StableArrays stableArrays;
+  std::map<Method *, CalleeInfo> callees;
+};
+
+} // namespace jaot::ir

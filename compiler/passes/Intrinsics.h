@@ -1,0 +1,36 @@
+// JDK methods that the compiler knows better than their bytecode or their native code does.
+#pragma once
+
+#include "compiler/passes/Facts.h"
+
+namespace jaot::ir {
+
+class Expansion;
+
+/// A call of an intrinsic, with what was known about each argument that is a reference.
+struct IntrinsicCall {
+  Expansion &builder;
+  ArrayRef<Facts> facts;
+};
+
+struct IntrinsicMethod {
+  std::string_view className;
+  std::string_view name;
+  std::string_view shape; // Empty for every overload.
+  /// Returns the result, or null for void.
+  Value *(*expand)(IntrinsicCall call);
+  /// For one that has to wait until enough is known.
+  bool (*applies)(ArrayRef<Facts> facts) = nullptr;
+};
+
+/// Whether expandIntrinsic might take a call of this method.
+bool isIntrinsic(const Method &method);
+/// Replaces the call, if it can.
+bool expandIntrinsic(Unit &unit, CallBase &call, const Method &method, ArrayRef<Facts> facts);
+
+// The families that have files of their own.
+ArrayRef<IntrinsicMethod> arrayIntrinsics();
+bool isUnsafeIntrinsic(const Method &method);
+Value *expandUnsafeIntrinsic(Expansion &builder, const Method &method);
+
+} // namespace jaot::ir

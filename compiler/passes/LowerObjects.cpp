@@ -1,0 +1,142 @@
+// The inline fast paths that threads/Thread.h describes: allocation and locking. And the header's fields.
+#include "compiler/frontend/Expansion.h"
+#include "compiler/passes/Passes.h"
+#include "runtime/threads/Thread.h"
+
+#include <llvm/IR/InlineAsm.h>
+
+namespace jaot::ir {
+namespace {
+
+/// Starts a rare path that calls the runtime and is done.
+BasicBlock *slowPath(Expansion &builder, Entry entry, ArrayRef<Value *> arguments) {
+  IRBuilderBase::InsertPointGuard guard(builder);
+  BasicBlock *slow = BasicBlock::Create(builder.getContext(), "", builder.GetInsertBlock()->getParent());
+  builder.SetInsertPoint(slow);
+  builder.yield(builder.call(entry, arguments));
+  return slow;
+}
+
+Value *allocate(Expansion &builder, Value *size, BasicBlock *slow) {
+  PointerType *type = builder.unit.referenceType;
+  Value *object = builder.CreateLoad(type, builder.threadField(offsetof(Thread, allocationTop)));
+  Value *top = builder.CreatePtrAdd(object, size);
+  Value *end = builder.CreateLoad(type, builder.threadField(offsetof(Thread, allocationEnd)));
+  builder.leaveRarelyIf(builder.CreateICmpUGT(top, end), slow);
+  builder.CreateStore(top, builder.threadField(offsetof(Thread, allocationTop)));
+  // With no alias tag, this store stays ahead of whichever one publishes the object.
+  builder.CreateStore(builder.argument(0), builder.offsetBy(object, layout::classOffset));
+  return object;
+}
+
+Value *allocateInstance(Expansion &builder) {
+  Value *size = builder.CreateZExt(builder.argument(1), builder.getInt64Ty());
+  return allocate(builder, size, slowPath(builder, Entry::RefillForInstance, builder.argument(0)));
+}
+
+Value *allocateArray(Expansion &builder) {
+  Value *length = builder.argument(1);
+  Value *shift = builder.CreateZExt(builder.argument(2), builder.getInt64Ty());
+  Value *dataOffset = builder.CreateSelect(builder.CreateICmpEQ(shift, builder.getInt64(sizeShiftOf(Type::Long))),
+                                           builder.getInt64(layout::arrayDataOffset(Type::Long)),
+                                           builder.getInt64(layout::arrayDataOffset(Type::Int)));
+  Value *size = builder.CreateAdd(builder.CreateShl(builder.CreateZExt(length, builder.getInt64Ty()), shift), dataOffset);
+  size = builder.CreateAnd(builder.CreateAdd(size, builder.getInt64(layout::objectAlignment - 1)), ~(layout::objectAlignment - 1));
+  Value *array = allocate(builder, size, slowPath(builder, Entry::RefillForArray, {builder.argument(0), length}));
+  builder.CreateStore(length, builder.offsetBy(array, layout::arrayLengthOffset));
+  return array;
+}
+
+void swapLockBits(Expansion &builder, uint32_t from, uint32_t to, BasicBlock *slow) {
+  Value *address = builder.offsetBy(builder.argument(0), layout::statusOffset);
+  Value *status = builder.load(address, Type::Int, nullptr, AtomicOrdering::Monotonic);
+  builder.leaveRarelyIf(builder.CreateICmpNE(builder.CreateAnd(status, layout::lockMask), builder.getInt32(from)), slow);
+  constexpr auto order = AtomicOrdering::SequentiallyConsistent;
+  Value *outcome = builder.CreateAtomicCmpXchg(address, status, builder.CreateXor(status, from ^ to), {}, order, order);
+  builder.leaveRarelyIf(builder.CreateNot(builder.CreateExtractValue(outcome, 1)), slow);
+}
+
+void enterMonitor(Expansion &builder) {
+  BasicBlock *slow = slowPath(builder, Entry::EnterMonitor, builder.argument(0));
+  Value *topField = builder.threadField(offsetof(Thread, lockStackTop));
+  Value *top = builder.CreateLoad(builder.unit.pointerType, topField);
+  Value *end = builder.CreateLoad(builder.unit.pointerType, builder.threadField(offsetof(Thread, lockStackEnd)));
+  builder.leaveRarelyIf(builder.CreateICmpEQ(top, end), slow);
+  swapLockBits(builder, layout::unlocked, layout::fastLocked, slow);
+  builder.CreateStore(builder.argument(0), top);
+  builder.CreateStore(builder.offsetBy(top, sizeof(uintptr_t)), topField);
+}
+
+void exitMonitor(Expansion &builder) {
+  BasicBlock *slow = slowPath(builder, Entry::ExitMonitor, builder.argument(0));
+  Value *topField = builder.threadField(offsetof(Thread, lockStackTop));
+  Value *last = builder.offsetBy(builder.CreateLoad(builder.unit.pointerType, topField), -int64_t{sizeof(uintptr_t)});
+  builder.leaveRarelyIf(builder.CreateICmpNE(builder.CreateLoad(builder.unit.referenceType, last), builder.argument(0)), slow);
+  swapLockBits(builder, layout::fastLocked, layout::unlocked, slow);
+  builder.CreateStore(last, topField);
+}
+
+void checkInitialized(Expansion &builder) {
+  Value *address = builder.metadataField(builder.argument(0), offsetof(Class, state));
+  Value *state = builder.load(address, Type::Byte, nullptr, AtomicOrdering::Acquire);
+  Value *isReady = builder.CreateICmpEQ(state, builder.getInt32(static_cast<uint32_t>(ClassState::Initialized)));
+  builder.leaveRarelyIf(builder.CreateNot(isReady), slowPath(builder, Entry::InitializeClass, builder.argument(0)));
+}
+
+/// The markers that need no branch. Returns whether this was one.
+bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier) {
+  Builder builder(unit);
+  builder.SetInsertPoint(&call);
+  Value *first = call.getArgOperand(0);
+  auto callRuntime = [&](Entry entry, size_t arguments) {
+    if (tier == Tier::Quick)
+      redirectCall(call, unit.entry(entry), ArrayRef(SmallVector<Value *>(call.args())).take_front(arguments));
+    return tier == Tier::Quick;
+  };
+  switch (marker) {
+  case Marker::ClassOf:
+  case Marker::Length: {
+    size_t offset = marker == Marker::ClassOf ? layout::classOffset : layout::arrayLengthOffset;
+    LoadInst *word = builder.CreateLoad(builder.getInt32Ty(), builder.offsetBy(first, static_cast<int64_t>(offset)));
+    word->setMetadata(LLVMContext::MD_tbaa, unit.aliasTag("header"));
+    replaceCall(call, word);
+    return true;
+  }
+  case Marker::Publish:
+    builder.CreateFence(AtomicOrdering::Release, SyncScope::SingleThread); // x86 keeps stores in order.
+    replaceCall(call, nullptr);
+    return true;
+  case Marker::KeepAlive:
+    builder.CreateCall(InlineAsm::get(call.getFunctionType(), "", "r", true), first);
+    replaceCall(call, nullptr);
+    return true;
+  case Marker::NewInstance: return callRuntime(Entry::AllocateInstance, 1);
+  case Marker::NewArray: return callRuntime(Entry::AllocateArray, 2);
+  case Marker::EnterMonitor: return callRuntime(Entry::EnterMonitor, 1);
+  case Marker::ExitMonitor: return callRuntime(Entry::ExitMonitor, 1);
+  default: return false;
+  }
+}
+
+} // namespace
+
+void lowerObjects(Unit &unit, Function &function, Tier tier) {
+  for (CallBase *call : callsLastFirst(function)) {
+    std::optional<Marker> marker = unit.markerOf(call);
+    if (!marker || lowerInPlace(unit, *call, *marker, tier))
+      continue;
+    Expansion builder(unit, *call);
+    Value *result = nullptr;
+    switch (*marker) {
+    case Marker::NewInstance: result = allocateInstance(builder); break;
+    case Marker::NewArray: result = allocateArray(builder); break;
+    case Marker::EnterMonitor: enterMonitor(builder); break;
+    case Marker::ExitMonitor: exitMonitor(builder); break;
+    case Marker::Initialize: checkInitialized(builder); break;
+    default: llvm_unreachable("lowered with the types");
+    }
+    builder.finish(result);
+  }
+}
+
+} // namespace jaot::ir

@@ -1,0 +1,193 @@
+// Type tests and calls, as loads from class metadata. LLVM then shares and hoists those like any others.
+#include "compiler/analysis/Constants.h"
+#include "compiler/frontend/Expansion.h"
+#include "compiler/passes/Facts.h"
+#include "compiler/passes/Passes.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace jaot::ir {
+namespace {
+
+/// The entry of a class's interface table that would name the interface; see Class::interfaceEntry.
+Value *interfaceEntry(Builder &builder, Value *klass, Class &interface) {
+  Value *hash = builder.CreateMul(builder.loadMetadata(klass, offsetof(Class, interfaceMultiplier)),
+                                  builder.unit.address(&interface));
+  Value *index = builder.CreateLShr(hash, builder.loadMetadata(klass, offsetof(Class, interfaceShift)));
+  Value *table = builder.metadataField(builder.loadMetadata(klass, offsetof(Class, interfaceTable)), 0);
+  return builder.CreateGEP(builder.getInt64Ty(), table, builder.CreateZExt(index, builder.getInt64Ty()));
+}
+
+Value *namesInterface(Builder &builder, Value *entry, Class &interface) {
+  return builder.CreateICmpEQ(builder.loadMetadata(entry, offsetof(InterfaceEntry, interface)),
+                              builder.unit.address(&interface));
+}
+
+Value *vtableSlot(Builder &builder, Value *klass, const Method &method) {
+  return builder.loadMetadata(klass, static_cast<int64_t>(sizeof(Class) + method.dispatchIndex * sizeof(CodeAddress)));
+}
+
+/// `condition ? known : otherwise()`, with the second part in a block of its own.
+Value *shortCircuit(Builder &builder, Value *condition, Value *known, function_ref<Value *()> otherwise) {
+  BasicBlock *start = builder.GetInsertBlock();
+  BasicBlock *done = builder.newBlock();
+  BasicBlock *more = builder.newBlock();
+  builder.CreateCondBr(condition, done, more);
+  builder.SetInsertPoint(more);
+  Value *computed = otherwise();
+  BasicBlock *end = builder.CreateBr(done)->getParent();
+  builder.SetInsertPoint(done);
+  PHINode *result = builder.CreatePHI(known->getType(), 2);
+  result->addIncoming(known, start);
+  result->addIncoming(computed, end);
+  return result;
+}
+
+Value *isSubtype(Builder &builder, Value *klass, Value *wanted) {
+  auto isSecondarySubtype = [&] {
+    Function *function = builder.unit.leaf("jaotIsSecondarySubtype", "III");
+    function->setDoesNotAccessMemory();
+    return builder.CreateIsNotNull(builder.call(function, {klass, wanted}));
+  };
+
+  Class *known = metadataOf<Class>(wanted);
+  if (!known) {
+    Value *offset = builder.loadMetadata(wanted, offsetof(Class, checkOffset));
+    Value *found = builder.CreateICmpEQ(builder.loadMetadata(builder.CreateAdd(klass, offset), 0), wanted);
+    return shortCircuit(builder, found, builder.getTrue(), [&] {
+      Value *isSettled = builder.CreateICmpNE(offset, builder.getInt32(offsetof(Class, self)));
+      return shortCircuit(builder, isSettled, builder.getFalse(), isSecondarySubtype);
+    });
+  }
+  if (hasNoSubtypes(*known))
+    return builder.CreateICmpEQ(klass, wanted);
+  if (known->isInterface())
+    return namesInterface(builder, interfaceEntry(builder, klass, *known), *known);
+  if (known->checkOffset != offsetof(Class, self))
+    return builder.CreateICmpEQ(builder.loadMetadata(klass, known->checkOffset), wanted);
+  if (known->component && !known->component->super)
+    return builder.isObjectArrayClass(klass);
+  return shortCircuit(builder, builder.CreateICmpEQ(klass, wanted), builder.getTrue(), isSecondarySubtype);
+}
+
+Value *lowerMarker(Expansion &builder, Marker marker) {
+  Unit &unit = builder.unit;
+  Value *first = builder.argument(0);
+  auto passes = [&](Value *object, bool ifNull, function_ref<Value *(Value *)> test) {
+    return shortCircuit(builder, builder.CreateIsNull(object), builder.getInt1(ifNull),
+                        [&] { return test(builder.call(Marker::ClassOf, object)); });
+  };
+  auto isWanted = [&](Value *klass) { return isSubtype(builder, klass, builder.argument(1)); };
+
+  switch (marker) {
+  case Marker::InstanceOf: return passes(first, false, isWanted);
+  case Marker::CheckCast:
+    builder.throwIf(builder.CreateNot(passes(first, true, isWanted)), Entry::ThrowClassCast, builder.arguments());
+    return nullptr;
+  case Marker::CheckStore: {
+    Value *arrayClass = builder.call(Marker::ClassOf, first);
+    Value *takesAll = builder.CreateICmpEQ(arrayClass, unit.address(jdkClass("java/lang/Object").arrayClass));
+    Value *fits = shortCircuit(builder, takesAll, builder.getTrue(), [&] {
+      return passes(builder.argument(1), true, [&](Value *klass) {
+        return isSubtype(builder, klass, builder.loadMetadata(arrayClass, offsetof(Class, component)));
+      });
+    });
+    builder.throwIf(builder.CreateNot(fits), Entry::ThrowArrayStore, builder.argument(1));
+    return nullptr;
+  }
+  case Marker::Selects: {
+    // Methods are compared rather than their code, which identical methods may share.
+    Method &target = *metadataOf<Method>(builder.argument(1));
+    Value *methods = builder.loadMetadata(first, offsetof(Class, vtable));
+    Value *selected = builder.loadMetadata(methods, static_cast<int64_t>(target.dispatchIndex * sizeof(Compact<Method>)));
+    return builder.CreateICmpEQ(selected, builder.argument(1));
+  }
+  case Marker::MirrorOf: {
+    Value *slot = builder.metadataField(builder.loadMetadata(first, offsetof(Class, mirrorHandle)), 0);
+    return builder.load(slot, Type::Reference, unit.aliasTag("handle"));
+  }
+  case Marker::ClassOfMirror: return builder.loadField(first, jdkField("java/lang/Class", "vmClass"));
+  default: llvm_unreachable("lowered with the objects");
+  }
+}
+
+/// Calls through a code slot, with the method in r10 in case the slot leads to the interpreter.
+Value *callWithMethod(Builder &builder, Value *code, Value *method, llvm::Type *resultType, ArrayRef<Value *> arguments) {
+  SmallVector<Value *> all{builder.metadataField(method, 0)};
+  all.append(arguments.begin(), arguments.end());
+  SmallVector<llvm::Type *> types = to_vector(map_range(all, [](Value *value) { return value->getType(); }));
+  CallBase *call = builder.call({FunctionType::get(resultType, types, false), builder.metadataField(code, 0)}, all);
+  call->addParamAttr(0, Attribute::Nest);
+  return call;
+}
+
+/// A stub takes any arguments, so it is declared as plain data: LLVM would take a call of another type for undefined.
+Value *stub(Unit &unit, StringRef name) {
+  GlobalVariable *symbol = unit.module.getOrInsertGlobal(name, llvm::Type::getInt8Ty(unit.context));
+  symbol->setDSOLocal(true);
+  return symbol;
+}
+
+Value *selectCode(Builder &builder, Value *receiver, Method &method, bool isCompact) {
+  Unit &unit = builder.unit;
+  if (method.holder->isInterface() && isCompact)
+    return stub(unit, "jaotInvokeInterface");
+  Value *klass = builder.call(Marker::ClassOf, receiver);
+  if (!method.holder->isInterface())
+    return vtableSlot(builder, klass, method);
+  Value *entry = interfaceEntry(builder, klass, *method.holder);
+  builder.throwIf(builder.CreateNot(namesInterface(builder, entry, *method.holder)), Entry::ThrowNotImplemented,
+                  {receiver, unit.address(method.holder)});
+  return builder.loadMetadata(builder.loadMetadata(entry, offsetof(InterfaceEntry, code)),
+                              static_cast<int64_t>(method.dispatchIndex * sizeof(CodeAddress)));
+}
+
+Value *lowerCall(Expansion &builder, const Callee &callee, bool isCompact) {
+  Unit &unit = builder.unit;
+  SmallVector<Value *> all = builder.arguments();
+  ArrayRef<Value *> arguments = all;
+  llvm::Type *type = builder.resultType();
+  switch (callee.kind) {
+  case Callee::Direct:
+    return callWithMethod(builder, stub(unit, "jaotInterpretDirect"), unit.address(callee.method), type, arguments);
+  case Callee::Dispatch:
+    return callWithMethod(builder, selectCode(builder, arguments[0], *callee.method, isCompact),
+                          unit.address(callee.method), type, arguments);
+  case Callee::Indirect:
+    return callWithMethod(builder, builder.loadMetadata(arguments[0], offsetof(Method, code)), arguments[0], type,
+                          arguments.drop_front());
+  case Callee::IndirectDispatch:
+    return callWithMethod(builder, stub(unit, "jaotInterpretSelected"), arguments[0], type, arguments.drop_front());
+  case Callee::Execute: {
+    Value *operands = builder.spillSlots(arguments.drop_front(2));
+    return builder.fromSlot(builder.call(Entry::ExecuteInstruction, {arguments[0], arguments[1], operands}), type);
+  }
+  }
+  llvm_unreachable("every kind is handled");
+}
+
+bool needsClass(Marker marker) {
+  return is_contained({Marker::InstanceOf, Marker::CheckCast, Marker::CheckStore, Marker::Selects, Marker::MirrorOf,
+                       Marker::ClassOfMirror},
+                      marker);
+}
+
+} // namespace
+
+void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
+  for (CallBase *call : callsLastFirst(function)) {
+    if (std::optional<Marker> marker = unit.markerOf(call); marker && needsClass(*marker)) {
+      Expansion builder(unit, *call);
+      builder.finish(lowerMarker(builder, *marker));
+    } else if (std::optional<Callee> callee = unit.calleeOf(*call)) {
+      if (callee->kind == Callee::Direct && callee->method->isCompiled)
+        continue;
+      bool isCompact = tier == Tier::Quick || call->hasFnAttr(fallbackAttribute);
+      Expansion builder(unit, *call);
+      builder.finish(lowerCall(builder, *callee, isCompact));
+    }
+  }
+  EliminateUnreachableBlocks(function);
+}
+
+} // namespace jaot::ir

@@ -1,0 +1,51 @@
+// jaot's own passes, in the order of the pipeline. Those that return a bool say whether they changed anything.
+#pragma once
+
+#include "compiler/analysis/Hierarchy.h"
+#include "compiler/frontend/Unit.h"
+
+#include <llvm/IR/PassManager.h>
+
+#include <map>
+
+namespace jaot::ir {
+
+/// Arrays, by their address, whose elements are @Stable, and to how many dimensions.
+using StableArrays = std::map<const char *, unsigned>;
+
+// These read the VM.
+
+/// Folds what types and the snapshot decide: constant fields, type tests, dispatch and initialization checks.
+bool foldJava(Unit &unit, Method &method, Function &function, StableArrays &stableArrays);
+/// Turns a throw that the same function catches into a branch.
+bool branchLocalThrows(Unit &unit, Function &function);
+/// Expands calls, type tests and whatever else needs a look at a class.
+void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier);
+
+// These depend on the IR alone, which is what lets their result be cached by its hash.
+
+/// Keeps the fields of objects that do not escape in registers, and drops their locks.
+bool replaceScalars(Unit &unit, Function &function);
+/// Moves each allocation down to its first use, so that paths without one skip it and its stores need no barrier.
+void sinkAllocations(Unit &unit, Function &function);
+/// Adds the check of the stack on entry, and polls in loops.
+void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &analyses, Tier tier);
+/// Keeps an array visible to the collector while a pointer derived from it, perhaps out of bounds, is in use.
+void keepBasesAlive(Function &function);
+void insertBarriers(Unit &unit, Function &function);
+/// Expands the remaining markers: allocation, locks and header fields.
+void lowerObjects(Unit &unit, Function &function, Tier tier);
+/// Turns narrowing into shifts and snapshot objects into numbers. References are ordinary pointers from here on.
+void lowerReferences(Unit &unit, const DataLayout &targetLayout);
+
+/// The calls of a function, last first: expanding them in that order splits each block in linear time.
+inline SmallVector<CallBase *, 0> callsLastFirst(Function &function) {
+  SmallVector<CallBase *, 0> calls;
+  for (BasicBlock &block : reverse(function))
+    for (Instruction &instruction : reverse(block))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        calls.push_back(call);
+  return calls;
+}
+
+} // namespace jaot::ir

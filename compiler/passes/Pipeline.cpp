@@ -1,0 +1,175 @@
+#include "compiler/passes/Pipeline.h"
+
+#include "compiler/frontend/Translate.h"
+#include "compiler/passes/Inliner.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace jaot::ir {
+namespace {
+
+// LLVM's -O2 for one function, arranged for Java. Inlining is done, so there are no interprocedural passes, which
+// also keeps LLVM from concluding that a recursion cannot throw.
+
+constexpr const char *cheapCleanUp = "early-cse<memssa>,simplifycfg";
+constexpr const char *thoroughCleanUp = "instcombine<no-verify-fixpoint>,jump-threading,gvn<no-pre>,simplifycfg";
+
+constexpr const char *scalarPasses = "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
+                                     "correlated-propagation,simplifycfg,reassociate,constraint-elimination";
+
+// Null checks leave by unswitching and bounds checks by IRCE, which wants them before the counters are widened.
+constexpr const char *loopPasses =
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,"
+    "simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,gvn,"
+    "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,constraint-elimination,irce,simplifycfg,"
+    "loop(indvars,loop-idiom,loop-deletion,loop-unroll-full)";
+
+constexpr const char *redundancyPasses = "gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,"
+                                         "correlated-propagation,dse,adce,simplifycfg<switch-range-to-icmp>";
+
+constexpr const char *vectorPasses =
+    "loop-mssa(licm),loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize,loop-load-elim,"
+    "instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,loop-unroll<O2>,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),loop-sink";
+
+constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;no-keep-loops>";
+constexpr const char *loweredCleanUp = "instsimplify,early-cse";
+
+InliningPolicy policyFor(OptimizationLevel level, ProgramKind kind) {
+  if (level == OptimizationLevel::Os)
+    return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
+  // The pack is in every executable, and a program inlines for itself what it uses most.
+  if (kind == ProgramKind::JdkPack)
+    return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
+  if (level == OptimizationLevel::O3)
+    return {.anywhere = 100, .specializing = 400, .inLoop = 500, .total = 8000};
+  return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 4000};
+}
+
+bool hasLoop(const Function &function) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
+  FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+/// Names the stage and the method, should the compiler crash.
+class CrashContext final : public PrettyStackTraceEntry {
+public:
+  CrashContext(const char *stage, const Function &function) : stage(stage), function(function) {}
+  void print(raw_ostream &out) const override { out << "in the stage " << stage << ", on " << function.getName() << '\n'; }
+
+private:
+  const char *stage;
+  const Function &function;
+};
+
+} // namespace
+
+Pipeline::Pipeline(Unit &unit, TargetMachine &target, Tier tier, const CompileOptions &options)
+    : unit(unit), target(target), tier(tier), options(options), passBuilder(&target) {
+  passBuilder.registerModuleAnalyses(moduleAnalyses);
+  passBuilder.registerCGSCCAnalyses(callGraphAnalyses);
+  passBuilder.registerFunctionAnalyses(functionAnalyses);
+  passBuilder.registerLoopAnalyses(loopAnalyses);
+  passBuilder.crossRegisterProxies(loopAnalyses, functionAnalyses, callGraphAnalyses, moduleAnalyses);
+}
+
+FunctionPassManager Pipeline::parse(StringRef passes) {
+  FunctionPassManager manager;
+  cantFail(passBuilder.parsePassPipeline(manager, passes));
+  return manager;
+}
+
+/// Our own passes keep no analysis up to date, so none is kept.
+void Pipeline::run(FunctionPassManager &passes, Function &function) {
+  passes.run(function, functionAnalyses);
+  functionAnalyses.clear(function, function.getName());
+}
+
+void Pipeline::translate(std::span<Method *const> methods) {
+  for (Method *method : methods) {
+    Function *function = unit.directCallee(*method);
+    CrashContext context("frontend", *function);
+    function->setSection(".text.jaot");
+    function->addFnAttr("frame-pointer", "non-leaf");
+    function->addFnAttr("disable-tail-calls", "true"); // Each call is a frame of a stack trace.
+    function->addFnAttr("target-cpu", options.cpu);
+    if (tier == Tier::Quick || options.level == OptimizationLevel::Os)
+      function->addFnAttr(Attribute::OptimizeForSize);
+    translateMethod(unit, *method, *function);
+    functions.emplace_back(method, function);
+  }
+}
+
+void Pipeline::optimizeJava(const Hierarchy &hierarchy, ProgramKind kind) {
+  FunctionPassManager cheap = parse(cheapCleanUp);
+  FunctionPassManager thorough = parse(thoroughCleanUp);
+  auto simplify = [&](Function &function, bool isThorough) { run(isThorough ? thorough : cheap, function); };
+  FunctionPassManager quick = parse("early-cse,simplifycfg");
+  Inliner inliner(unit, hierarchy, policyFor(options.level, kind), simplify);
+  StableArrays stableArrays;
+  for (auto [method, function] : functions) {
+    CrashContext context("java", *function);
+    if (tier == Tier::Optimized) {
+      inliner.optimize(*method, *function);
+    } else {
+      inliner.expandIntrinsics(*function);
+      foldJava(unit, *method, *function, stableArrays);
+      run(quick, *function);
+    }
+  }
+}
+
+void Pipeline::lowerTypes() {
+  for (auto [method, function] : functions) {
+    CrashContext context("types", *function);
+    lowerTypesAndCalls(unit, *function, tier);
+  }
+  unit.finishDebugInfo();
+}
+
+void Pipeline::optimize() {
+  if (tier == Tier::Quick)
+    return;
+  FunctionPassManager scalar = parse(scalarPasses);
+  FunctionPassManager loops = parse(loopPasses);
+  FunctionPassManager redundancy = parse(redundancyPasses);
+  FunctionPassManager vector = parse(vectorPasses);
+  FunctionPassManager last = parse(finalPasses);
+  for (auto [method, function] : functions) {
+    CrashContext context("llvm", *function);
+    run(scalar, *function);
+    if (hasLoop(*function))
+      run(loops, *function);
+    replaceScalars(unit, *function);
+    run(redundancy, *function);
+    if (hasLoop(*function))
+      run(vector, *function);
+    replaceScalars(unit, *function);
+    run(last, *function);
+  }
+}
+
+void Pipeline::lower() {
+  for (auto [method, function] : functions) {
+    CrashContext context("lower", *function);
+    if (tier == Tier::Optimized)
+      sinkAllocations(unit, *function);
+    insertSafepoints(unit, *function, functionAnalyses, tier);
+    functionAnalyses.clear(*function, function->getName());
+    if (tier == Tier::Optimized)
+      keepBasesAlive(*function);
+    insertBarriers(unit, *function);
+    lowerObjects(unit, *function, tier);
+  }
+  lowerReferences(unit, target.createDataLayout());
+  if (tier == Tier::Optimized) {
+    FunctionPassManager cleanUp = parse(loweredCleanUp);
+    for (auto [method, function] : functions)
+      run(cleanUp, *function);
+  }
+}
+
+} // namespace jaot::ir
