@@ -14,7 +14,8 @@ bool isImmutableField(const Field &field) {
   const Class &holder = *field.holder;
   if (holder.isHidden || holder.isRecord)
     return true;
-  // Elsewhere the JDK sets final fields again when it clones or deserializes, and programs do through reflection.
+  // Elsewhere the JDK sets final fields again when it clones or deserializes, and programs do through
+  // reflection.
   constexpr std::string_view trusted[] = {
       "java/lang/invoke/",
       "java/lang/String",
@@ -42,7 +43,8 @@ bool isImmutableField(const Field &field) {
   if (name.starts_with("java/lang/ClassLoader") || name.starts_with("java/lang/ClassValue") ||
       (name == "java/lang/invoke/CallSite" && field.name == "target"))
     return false;
-  return holder.isJdk() && std::ranges::any_of(trusted, [&](std::string_view prefix) { return name.starts_with(prefix); });
+  return holder.isJdk() &&
+         std::ranges::any_of(trusted, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
 bool hasStableValue(const void *address, Type type) {

@@ -5,7 +5,8 @@
 
 namespace jaot {
 
-/// An instance field that keeps what its constructor gave it: reflection cannot set it, or only the JDK can reach it.
+/// An instance field that keeps what its constructor gave it: reflection cannot set it, or only the JDK can
+/// reach it.
 bool isImmutableField(const Field &field);
 
 /// Whether this field of a snapshot object (for a static field, of its base) has its last value already.

@@ -38,13 +38,16 @@ void addToSupertypes(Subtypes &subtypes, Class &klass, Class &supertype) {
     addToSupertypes(subtypes, klass, *interface);
 }
 
-llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receivers, Method &resolved, unsigned limit) {
+llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receivers, Method &resolved,
+                                                 unsigned limit) {
   llvm::SmallVector<LikelyTarget, 2> targets;
   for (Class *receiver : receivers) {
-    Method *selected = receiver->isSubtypeOf(*resolved.holder) ? trySelectMethod(*receiver, resolved) : nullptr;
+    Method *selected =
+        receiver->isSubtypeOf(*resolved.holder) ? trySelectMethod(*receiver, resolved) : nullptr;
     if (!selected)
       continue;
-    auto *known = llvm::find_if(targets, [&](const LikelyTarget &target) { return target.method == selected; });
+    auto *known =
+        llvm::find_if(targets, [&](const LikelyTarget &target) { return target.method == selected; });
     if (known != targets.end())
       known->receivers.push_back(receiver);
     else if (targets.size() == limit)
@@ -69,7 +72,8 @@ Hierarchy::Hierarchy(const Program &program) {
     usual[&jdkClass(type)].push_back(&jdkClass(implementation));
 }
 
-llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Class &bound, Method &resolved, unsigned limit) const {
+llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Class &bound, Method &resolved,
+                                                            unsigned limit) const {
   for (const Subtypes *subtypes : {&concrete, &instantiatedByApplication, &usual}) {
     auto found = subtypes->find(&bound);
     if (found == subtypes->end())

@@ -6,8 +6,11 @@
 namespace jaot {
 
 MethodTraits traitsOf(const Method &method) {
+  constexpr unsigned stubSize = 60;
+  if (method.isNative())
+    return {.size = stubSize, .usualSize = stubSize};
   Bytes code = method.bytecode()->bytes;
-  MethodTraits traits;
+  MethodTraits traits{.size = static_cast<unsigned>(code.size())};
   MethodTraits run;
   for (uint32_t offset = 0; offset < code.size();) {
     Instruction instruction = decodeInstruction(code, offset);

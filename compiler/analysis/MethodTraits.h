@@ -6,6 +6,7 @@
 namespace jaot {
 
 struct MethodTraits {
+  unsigned size = 0;
   /// Bytes of bytecode, less the straight runs that end in a throw and so cost the usual path nothing.
   unsigned usualSize = 0;
   bool hasLoop = false;
@@ -13,7 +14,7 @@ struct MethodTraits {
   bool dispatches = false;
 };
 
-/// The method has bytecode.
+/// A native method counts as the bytecode that would give code the size of its stub.
 MethodTraits traitsOf(const Method &method);
 
 } // namespace jaot

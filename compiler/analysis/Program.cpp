@@ -1,7 +1,7 @@
 // Does, once and in a fixed order, all that code generation needs from the VM and that changes it.
 //
-// Whatever fails here is left unresolved. The instruction then goes to the runtime, which fails the same way at the
-// moment that Java would (JVMS 5.4).
+// Whatever fails here is left unresolved. The instruction then goes to the runtime, which fails the same way
+// at the moment that Java would (JVMS 5.4).
 #include "compiler/analysis/Program.h"
 
 #include "compiler/analysis/Tiers.h"
@@ -31,8 +31,9 @@ bool initializesTrivially(const Class &klass) {
     return (!interface.declaresDefaults || initializesTrivially(interface)) &&
            std::ranges::all_of(interface.interfaces, [&](const Class *next) { return self(*next, self); });
   };
-  return initializesTrivially(*klass.super) &&
-         std::ranges::all_of(klass.interfaces, [&](const Class *next) { return needsNoCode(*next, needsNoCode); });
+  return initializesTrivially(*klass.super) && std::ranges::all_of(klass.interfaces, [&](const Class *next) {
+           return needsNoCode(*next, needsNoCode);
+         });
 }
 
 class Planner {
@@ -40,7 +41,8 @@ public:
   explicit Planner(ProgramKind kind) { program.kind = kind; }
 
   Program run(std::span<Class *const> classes) {
-    for (Type type : {Type::Boolean, Type::Byte, Type::Char, Type::Short, Type::Int, Type::Long, Type::Float, Type::Double})
+    for (Type type : {Type::Boolean, Type::Byte, Type::Char, Type::Short, Type::Int, Type::Long, Type::Float,
+                      Type::Double})
       arrayClassOf(primitiveClass(type));
     for (Class *klass : classes)
       plan(*klass);
@@ -57,9 +59,8 @@ private:
       generated.clear();
       forEachClass([&](Class &klass) {
         bool isGenerated = !klass.inStore && klass.kind == ClassKind::Instance;
-        if (isGenerated && !planned.contains(&klass) && std::ranges::none_of(klass.methods, [](const Method &method) {
-              return method.isCompiled;
-            }))
+        if (isGenerated && !planned.contains(&klass) &&
+            std::ranges::none_of(klass.methods, [](const Method &method) { return method.isCompiled; }))
           generated.push_back(&klass);
       });
       for (Class *klass : generated)
@@ -118,7 +119,9 @@ private:
     const ConstantPool &pool = holder.file().pool;
     uint16_t index = instruction.index;
     auto named = [&] { return prepareClass(method, index, instruction.offset); };
-    auto ownerResolves = [&] { return prepareClass(method, pool.member(index).owner, instruction.offset) != nullptr; };
+    auto ownerResolves = [&] {
+      return prepareClass(method, pool.member(index).owner, instruction.offset) != nullptr;
+    };
 
     switch (instruction.opcode) {
     case Opcode::Ldc:

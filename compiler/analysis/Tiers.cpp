@@ -1,7 +1,6 @@
 #include "compiler/analysis/Tiers.h"
 
 #include "compiler/analysis/MethodTraits.h"
-#include "runtime/classfile/ClassFile.h"
 
 #include <algorithm>
 
@@ -38,11 +37,12 @@ std::optional<Tier> chooseTier(const Method &method, ProgramKind kind) {
   if (method.isNative())
     return Tier::Optimized;
 
-  bool hasLoop = traitsOf(method).hasLoop;
+  MethodTraits traits = traitsOf(method);
+  bool hasLoop = traits.hasLoop;
   bool isInitializer = method.name == "<clinit>";
   if (isInitializer && method.holder->isInitialized())
     return std::nullopt;
-  if (isInitializer || (!hasLoop && method.bytecode()->bytes.size() > tableFillerSize && method.argumentSlots <= 1)) {
+  if (isInitializer || (!hasLoop && traits.size > tableFillerSize && method.argumentSlots <= 1)) {
     if (inPack)
       return hasLoop ? std::optional(Tier::Quick) : std::nullopt;
     return hasLoop ? Tier::Optimized : Tier::Quick;

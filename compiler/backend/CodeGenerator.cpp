@@ -61,10 +61,11 @@ std::unique_ptr<llvm::TargetMachine> makeTarget(const CompileOptions &options, T
 }
 
 // What TargetMachine::addPassesToEmitFile does, spelled out to get at the printer.
-void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind output, llvm::raw_pwrite_stream &out) {
+void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind output,
+                  llvm::raw_pwrite_stream &out) {
   // The printer is told that there are no exceptions, so that it writes none of DWARF's tables.
-  std::unique_ptr<llvm::MCAsmInfo> withoutTables(
-      target.getTarget().createMCAsmInfo(*target.getMCRegisterInfo(), target.getTargetTriple(), target.Options.MCOptions));
+  std::unique_ptr<llvm::MCAsmInfo> withoutTables(target.getTarget().createMCAsmInfo(
+      *target.getMCRegisterInfo(), target.getTargetTriple(), target.Options.MCOptions));
   withoutTables->setExceptionsType(llvm::ExceptionHandling::None);
 
   llvm::legacy::PassManager passes;
@@ -79,9 +80,11 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
   config->addMachinePasses();
   config->setInitialized();
 
-  auto fileType = output == OutputKind::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;
+  auto fileType =
+      output == OutputKind::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;
   llvm::AsmPrinter *printer = target.getTarget().createAsmPrinter(
-      target, llvm::cantFail(target.createMCStreamer(out, nullptr, fileType, machineModule->getMMI().getContext())));
+      target,
+      llvm::cantFail(target.createMCStreamer(out, nullptr, fileType, machineModule->getMMI().getContext())));
   printer->MAI = withoutTables.get();
   printer->addAsmPrinterHandler(makeCodeTableWriter(*printer));
   passes.add(printer);

@@ -15,6 +15,7 @@ namespace jaot::ir {
 llvm::Error initializeCodeGenerator(const CompileOptions &options);
 
 std::unique_ptr<llvm::TargetMachine> makeTarget(const CompileOptions &options, Tier tier);
-void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind output, llvm::raw_pwrite_stream &out);
+void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind output,
+                  llvm::raw_pwrite_stream &out);
 
 } // namespace jaot::ir

@@ -56,7 +56,8 @@ public:
       for (MCSymbol *end : pad.EndLabels)
         padsByLabel[end] = nullptr;
     }
-    start = DILocation::get(function->getFunction().getContext(), 1, 0, function->getFunction().getSubprogram());
+    start =
+        DILocation::get(function->getFunction().getContext(), 1, 0, function->getFunction().getSubprogram());
   }
 
   void beginInstruction(const MachineInstr *instruction) override {
@@ -70,7 +71,8 @@ public:
       return;
     MCSymbol *returnAddress = printer.OutContext.createTempSymbol();
     out.emitLabel(returnAddress);
-    sites.push_back({returnAddress, landingPad, addPosition(call->getDebugLoc() ? *call->getDebugLoc().get() : *start)});
+    sites.push_back(
+        {returnAddress, landingPad, addPosition(call->getDebugLoc() ? *call->getDebugLoc().get() : *start)});
   }
 
   void endFunction(const MachineFunction *function) override {
@@ -81,11 +83,13 @@ public:
     constexpr unsigned flags = ELF::SHF_ALLOC | ELF::SHF_LINK_ORDER;
     out.pushSection();
 
-    out.switchSection(context.getELFSection("jaot_calls", ELF::SHT_PROGBITS, flags, 0, "", false, MCSection::NonUniqueID, code));
+    out.switchSection(context.getELFSection("jaot_calls", ELF::SHT_PROGBITS, flags, 0, "", false,
+                                            MCSection::NonUniqueID, code));
     out.emitValueToAlignment(Align(4));
     MCSymbol *info = context.createTempSymbol();
     out.emitLabel(info);
-    out.emitInt32(std::bit_cast<uint32_t>(FunctionInfo{static_cast<uint32_t>(sites.size()), savedRegistersOf(*function)}));
+    out.emitInt32(std::bit_cast<uint32_t>(
+        FunctionInfo{static_cast<uint32_t>(sites.size()), savedRegistersOf(*function)}));
     for (const Site &site : sites) {
       out.emitAbsoluteSymbolDiff(site.returnAddress, printer.CurrentFnSym, 4);
       if (site.landingPad)
@@ -97,7 +101,8 @@ public:
     for (const CodePosition &position : positions)
       out.emitInt64(std::bit_cast<uint64_t>(position));
 
-    out.switchSection(context.getELFSection("jaot_functions", ELF::SHT_PROGBITS, flags, 0, "", false, MCSection::NonUniqueID, code));
+    out.switchSection(context.getELFSection("jaot_functions", ELF::SHT_PROGBITS, flags, 0, "", false,
+                                            MCSection::NonUniqueID, code));
     out.emitValueToAlignment(Align(4));
     out.emitSymbolValue(printer.CurrentFnSym, 4);
     out.emitSymbolValue(info, 4);
@@ -121,7 +126,8 @@ private:
       uint32_t distance = caller == outermost ? 0 : index - caller;
       if (distance > UINT16_MAX)
         report_fatal_error("too many inlined calls in " + printer.CurrentFnSym->getName());
-      positions.push_back({method, static_cast<uint16_t>(location.getColumn()), static_cast<uint16_t>(distance)});
+      positions.push_back(
+          {method, static_cast<uint16_t>(location.getColumn()), static_cast<uint16_t>(distance)});
     }
     return known->second;
   }

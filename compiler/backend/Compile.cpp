@@ -1,5 +1,5 @@
-// Cuts the program into units and compiles them side by side. Each has an LLVM context of its own, and inlines
-// from bytecode, so units share nothing but the frozen VM.
+// Cuts the program into units and compiles them side by side. Each has an LLVM context of its own, and
+// inlines from bytecode, so units share nothing but the frozen VM.
 #include "compiler/backend/Compile.h"
 
 #include "compiler/backend/CodeGenerator.h"
@@ -26,10 +26,12 @@ struct UnitPlan {
   size_t size = 0;
 };
 
-/// Large units translate a callee once for many callers; small ones keep every processor busy on a small program.
+/// Large units translate a callee once for many callers; small ones keep every processor busy on a small
+/// program.
 size_t unitSizeFor(const Program &program) { return program.methods.size() > 2000 ? 16'000 : 600; }
 
-/// A unit ends at a class whose name says so, which keeps the other units as they were when one class changes.
+/// A unit ends at a class whose name says so, which keeps the other units as they were when one class
+/// changes.
 std::vector<UnitPlan> partition(const Program &program, const CompileOptions &options) {
   size_t target = unitSizeFor(program);
   std::vector<UnitPlan> units;
@@ -39,7 +41,8 @@ std::vector<UnitPlan> partition(const Program &program, const CompileOptions &op
       if ((options.level == OptimizationLevel::O0 ? Tier::Quick : planned) != tier)
         continue;
       bool startsClass = !unit.methods.empty() && unit.methods.back()->holder != method->holder;
-      bool isBoundary = startsClass && llvm::xxh3_64bits(llvm::StringRef(method->holder->name.view())) % 4 == 0;
+      bool isBoundary =
+          startsClass && llvm::xxh3_64bits(llvm::StringRef(method->holder->name.view())) % 4 == 0;
       if (options.output == OutputKind::Object && unit.size >= (isBoundary ? target : 3 * target))
         units.push_back(std::exchange(unit, {tier}));
       unit.methods.push_back(method);
@@ -63,7 +66,8 @@ void verify(const llvm::Module &module) {
     llvm::report_fatal_error("jaot made invalid IR");
 }
 
-Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy &hierarchy, const CompileOptions &options) {
+Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy &hierarchy,
+                   const CompileOptions &options) {
   std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
   ir::Unit unit("java", target->createDataLayout(), options.debugInfo);
   unit.module.setTargetTriple(target->getTargetTriple());
@@ -93,9 +97,11 @@ Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy
     verify(unit.module);
     for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm))
       stage();
-    return bufferOf([&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
+    return bufferOf(
+        [&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
   };
-  return options.output == OutputKind::Object ? ir::cachedObject(unit.module, plan.tier, options, finish) : finish();
+  return options.output == OutputKind::Object ? ir::cachedObject(unit.module, plan.tier, options, finish)
+                                              : finish();
 }
 
 } // namespace

@@ -32,8 +32,9 @@ std::string pathOf(const llvm::Module &module, Tier tier, const CompileOptions &
 
 } // namespace
 
-std::unique_ptr<llvm::MemoryBuffer> cachedObject(const llvm::Module &module, Tier tier, const CompileOptions &options,
-                                                 llvm::function_ref<std::unique_ptr<llvm::MemoryBuffer>()> compile) {
+std::unique_ptr<llvm::MemoryBuffer>
+cachedObject(const llvm::Module &module, Tier tier, const CompileOptions &options,
+             llvm::function_ref<std::unique_ptr<llvm::MemoryBuffer>()> compile) {
   if (options.cacheDirectory.empty())
     return compile();
   std::string path = pathOf(module, tier, options);

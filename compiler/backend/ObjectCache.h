@@ -12,8 +12,9 @@ class Module;
 namespace jaot::ir {
 
 /// The cache is only ever a short cut: an entry that is missing, damaged or cannot be written is compiled.
-std::unique_ptr<llvm::MemoryBuffer> cachedObject(const llvm::Module &module, Tier tier, const CompileOptions &options,
-                                                 llvm::function_ref<std::unique_ptr<llvm::MemoryBuffer>()> compile);
+std::unique_ptr<llvm::MemoryBuffer>
+cachedObject(const llvm::Module &module, Tier tier, const CompileOptions &options,
+             llvm::function_ref<std::unique_ptr<llvm::MemoryBuffer>()> compile);
 
 /// Drops the entries used least recently, to keep within the size limit.
 void pruneObjectCache(const CompileOptions &options);

@@ -39,6 +39,15 @@ CallBase *Builder::call(FunctionCallee callee, ArrayRef<Value *> arguments) {
   return result;
 }
 
+Value *Builder::callWithR10(Value *code, Value *r10, llvm::Type *resultType, ArrayRef<Value *> arguments) {
+  SmallVector<Value *> all{metadataField(r10, 0)};
+  all.append(arguments.begin(), arguments.end());
+  SmallVector<llvm::Type *> types = to_vector(map_range(all, [](Value *value) { return value->getType(); }));
+  CallBase *result = call({FunctionType::get(resultType, types, false), metadataField(code, 0)}, all);
+  result->addParamAttr(0, Attribute::Nest);
+  return result;
+}
+
 BasicBlock *Builder::newBlock() {
   BasicBlock *current = GetInsertBlock();
   return BasicBlock::Create(getContext(), "", current->getParent(), current->getNextNode());
@@ -86,7 +95,8 @@ Value *Builder::elementAddress(Value *array, Value *index, Type element) {
 
 Value *Builder::widen(Value *stored, Type type) {
   if (type == Type::Reference)
-    return isa<ConstantPointerNull>(stored) ? unit.object(nullptr) : CreateAddrSpaceCast(stored, unit.referenceType);
+    return isa<ConstantPointerNull>(stored) ? unit.object(nullptr)
+                                            : CreateAddrSpaceCast(stored, unit.referenceType);
   if (sizeShiftOf(type) >= 2)
     return stored;
   return CreateIntCast(stored, getInt32Ty(), type == Type::Byte || type == Type::Short);
@@ -131,7 +141,8 @@ Value *Builder::newInstance(Class &klass) {
 }
 
 Value *Builder::newArray(Class &arrayClass, Value *length) {
-  return call(Marker::NewArray, {unit.address(&arrayClass), length, getInt32(sizeShiftOf(arrayClass.elementType))});
+  return call(Marker::NewArray,
+              {unit.address(&arrayClass), length, getInt32(sizeShiftOf(arrayClass.elementType))});
 }
 
 Value *Builder::metadataField(Value *address, int64_t offset) {

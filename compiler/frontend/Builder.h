@@ -22,6 +22,9 @@ public:
   CallBase *call(Marker marker, ArrayRef<Value *> arguments) { return call(unit.marker(marker), arguments); }
   CallBase *call(Entry entry, ArrayRef<Value *> arguments = {}) { return call(unit.entry(entry), arguments); }
 
+  /// Calls a code slot or a stub with one more value in r10: the Method, as stack/CompiledCalls.h has it.
+  Value *callWithR10(Value *code, Value *r10, llvm::Type *resultType, ArrayRef<Value *> arguments);
+
   BasicBlock *newBlock();
   /// Goes on in a new block, unless the condition sends it to `rare`.
   void leaveRarelyIf(Value *condition, BasicBlock *rare);
@@ -39,7 +42,8 @@ public:
   Value *narrow(Value *value, Type type);
 
   Value *load(Value *address, Type type, MDNode *tag, AtomicOrdering order = AtomicOrdering::NotAtomic);
-  void store(Value *value, Value *address, Type type, MDNode *tag, AtomicOrdering order = AtomicOrdering::NotAtomic);
+  void store(Value *value, Value *address, Type type, MDNode *tag,
+             AtomicOrdering order = AtomicOrdering::NotAtomic);
   Value *loadField(Value *base, Field &field);
   void storeField(Value *base, Field &field, Value *value);
 
@@ -61,7 +65,8 @@ public:
   Value *fromSlot(Value *bits, llvm::Type *type);
 
 protected:
-  /// Where an exception from the current block goes, or null if it leaves the function. The edge will be made.
+  /// Where an exception from the current block goes, or null if it leaves the function. The edge will be
+  /// made.
   virtual BasicBlock *addUnwindEdge() { return nullptr; }
 };
 

@@ -1,4 +1,5 @@
-// Replaces one call with code that has branches and calls of its own, which throw to where the call would have.
+// Replaces one call with code that has branches and calls of its own, which throw to where the call would
+// have.
 #pragma once
 
 #include "compiler/frontend/Builder.h"

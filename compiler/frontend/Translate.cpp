@@ -30,7 +30,9 @@ bool hasFinalInstanceField(const Class &klass) {
 
 } // namespace
 
-void translateMethod(Unit &unit, Method &method, Function &function) { Translator(unit, method, function).run(); }
+void translateMethod(Unit &unit, Method &method, Function &function) {
+  Translator(unit, method, function).run();
+}
 
 Translator::Translator(Unit &unit, Method &method, Function &function)
     : Builder(unit), method(method), holder(*method.holder), function(function), code(method.bytecode()),
@@ -43,7 +45,8 @@ void Translator::run() {
   SetInsertPoint(BasicBlock::Create(unit.context, "", &function));
   SetCurrentDebugLocation(unit.location(scope, 0));
   if (method.isSynchronized()) {
-    Value *owner = method.isStatic() ? static_cast<Value *>(unit.object(holder.mirror())) : function.getArg(0);
+    Value *owner =
+        method.isStatic() ? static_cast<Value *>(unit.object(holder.mirror())) : function.getArg(0);
     call(Marker::EnterMonitor, owner);
     monitor = owner;
   }
@@ -256,7 +259,9 @@ void Translator::translateInstruction() {
   case Ldc: return loadConstant();
   case IInc: {
     AllocaInst *local = variable(current.index, getInt32Ty());
-    CreateStore(CreateAdd(CreateLoad(getInt32Ty(), local), ConstantInt::getSigned(getInt32Ty(), current.value)), local);
+    CreateStore(
+        CreateAdd(CreateLoad(getInt32Ty(), local), ConstantInt::getSigned(getInt32Ty(), current.value)),
+        local);
     return;
   }
   case IfNull: return branchIf(CreateIsNull(pop()));

@@ -5,8 +5,8 @@
 
 namespace jaot::ir {
 
-/// Fills an empty function of the method's type: from its bytecode or, for a native method, with a call to its
-/// implementation.
+/// Fills an empty function of the method's type: from its bytecode or, for a native method, with a call to
+/// its implementation.
 void translateMethod(Unit &unit, Method &method, Function &function);
 
 } // namespace jaot::ir

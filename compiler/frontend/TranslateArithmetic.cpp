@@ -39,14 +39,16 @@ Value *Translator::arithmetic(Opcode opcode) {
 
 Value *Translator::divide(Value *dividend, Value *divisor, bool remainder) {
   auto plainly = [&] { return remainder ? CreateSRem(dividend, divisor) : CreateSDiv(dividend, divisor); };
-  if (auto *constant = dyn_cast<ConstantInt>(divisor); constant && !constant->isZero() && !constant->isMinusOne())
+  if (auto *constant = dyn_cast<ConstantInt>(divisor);
+      constant && !constant->isZero() && !constant->isMinusOne())
     return plainly();
 
   // One test finds both special divisors: zero, and -1, by which MIN_VALUE would trap.
   llvm::Type *type = divisor->getType();
   BasicBlock *special = newBlock();
   BasicBlock *done = newBlock();
-  leaveRarelyIf(CreateICmpULT(CreateAdd(divisor, ConstantInt::get(type, 1)), ConstantInt::get(type, 2)), special);
+  leaveRarelyIf(CreateICmpULT(CreateAdd(divisor, ConstantInt::get(type, 1)), ConstantInt::get(type, 2)),
+                special);
   Value *usual = plainly();
   BasicBlock *usualEnd = CreateBr(done)->getParent();
 
@@ -86,7 +88,8 @@ Value *Translator::convert(Opcode opcode) {
   llvm::Type *target = unit.valueType(static_cast<Type>(infoOf(opcode).pushes.front()));
   if (value->getType()->isIntegerTy())
     return target->isIntegerTy() ? CreateSExtOrTrunc(value, target) : CreateSIToFP(value, target);
-  return target->isIntegerTy() ? CreateIntrinsic(target, Intrinsic::fptosi_sat, value) : CreateFPCast(value, target);
+  return target->isIntegerTy() ? CreateIntrinsic(target, Intrinsic::fptosi_sat, value)
+                               : CreateFPCast(value, target);
 }
 
 } // namespace jaot::ir

@@ -11,7 +11,8 @@ constexpr unsigned exceptionVariable = 1U << 20; // Beyond any local or stack sl
 
 bool coversItself(const Code &code, uint16_t target) {
   return std::ranges::any_of(code.handlers, [&](const ExceptionHandler &handler) {
-    return handler.handler == target && handler.catchType == 0 && handler.start <= target && target < handler.end;
+    return handler.handler == target && handler.catchType == 0 && handler.start <= target &&
+           target < handler.end;
   });
 }
 
@@ -23,8 +24,8 @@ Translator::Catchers *Translator::catchersHere() {
     for (auto [index, handler] : enumerate(code->handlers)) {
       if (current.offset < handler.start || current.offset >= handler.end)
         continue;
-      // A synchronized block's handler retries its monitorexit, in case of an asynchronous exception. There are
-      // none, and the loop would only hinder the optimizer.
+      // A synchronized block's handler retries its monitorexit, in case of an asynchronous exception. There
+      // are none, and the loop would only hinder the optimizer.
       if (current.opcode == Opcode::MonitorExit && coversItself(*code, handler.handler))
         return nullptr;
       covering.push_back(index);

@@ -26,8 +26,10 @@ void Translator::invoke() {
   Opcode opcode = current.opcode;
   bool hasReceiver = opcode != Opcode::InvokeStatic && opcode != Opcode::InvokeDynamic;
   MemberRef reference = holder.file().pool.member(current.index);
-  Method *resolved = opcode == Opcode::InvokeDynamic ? nullptr : peekResolvedMethod(holder, current.index, opcode);
-  if (!resolved || resolved->isSignaturePolymorphic || (opcode == Opcode::InvokeSpecial && resolved->isAbstract())) {
+  Method *resolved =
+      opcode == Opcode::InvokeDynamic ? nullptr : peekResolvedMethod(holder, current.index, opcode);
+  if (!resolved || resolved->isSignaturePolymorphic ||
+      (opcode == Opcode::InvokeSpecial && resolved->isAbstract())) {
     std::string shape = shapeOfCall(reference.descriptor, hasReceiver);
     bool isPolymorphic = resolved && resolved->isSignaturePolymorphic;
     if (isPolymorphic && invokeMemberName(*resolved, shape))
@@ -44,9 +46,10 @@ void Translator::invoke() {
     requireInitialized(*resolved->holder);
 
   Class &declared = *peekResolvedClass(holder, reference.owner);
-  bool isDirect = !hasReceiver || opcode == Opcode::InvokeSpecial || resolved->isPrivate() || resolved->isFinal();
-  // The verifier lets any object pass for an interface. Dispatch through the interface's table finds that out by
-  // itself, and these calls must ask.
+  bool isDirect =
+      !hasReceiver || opcode == Opcode::InvokeSpecial || resolved->isPrivate() || resolved->isFinal();
+  // The verifier lets any object pass for an interface. Dispatch through the interface's table finds that out
+  // by itself, and these calls must ask.
   Class *required = nullptr;
   if (opcode == Opcode::InvokeInterface && (isDirect || !resolved->holder->isInterface()))
     required = &declared;
@@ -63,7 +66,8 @@ void Translator::invoke() {
       isDirect = true;
     }
   }
-  pushResult(call(isDirect ? unit.directCallee(*resolved) : unit.dispatchCallee(declared, *resolved), arguments));
+  pushResult(
+      call(isDirect ? unit.directCallee(*resolved) : unit.dispatchCallee(declared, *resolved), arguments));
 }
 
 bool Translator::invokeLinked(std::string_view shape) {
@@ -107,7 +111,8 @@ bool Translator::invokeMemberName(Method &linker, std::string_view shape) {
     passed.erase(passed.size() - 2, 1);
   }
   arguments.insert(arguments.begin(), loadField(member, jdkField("java/lang/invoke/MemberName", "vmMember")));
-  pushResult(call(unit.shapedCallee(dispatches ? Callee::IndirectDispatch : Callee::Indirect, passed), arguments));
+  pushResult(
+      call(unit.shapedCallee(dispatches ? Callee::IndirectDispatch : Callee::Indirect, passed), arguments));
   return true;
 }
 

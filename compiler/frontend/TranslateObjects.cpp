@@ -23,10 +23,11 @@ void Translator::executeAtRunTime(std::string_view shape) {
 }
 
 void Translator::requireInitialized(Class &klass) {
-  // This thread passed the same check on its way into a static method or a constructor. An instance method proves
-  // nothing: its receiver may have escaped from another thread's initializer.
-  bool checkedByCaller = (method.isStatic() || method.name == "<init>") &&
-                         (&klass == &holder || (!klass.isInterface() && !holder.isInterface() && holder.isSubtypeOf(klass)));
+  // This thread passed the same check on its way into a static method or a constructor. An instance method
+  // proves nothing: its receiver may have escaped from another thread's initializer.
+  bool checkedByCaller =
+      (method.isStatic() || method.name == "<init>") &&
+      (&klass == &holder || (!klass.isInterface() && !holder.isInterface() && holder.isSubtypeOf(klass)));
   if (!klass.isInitialized() && !checkedByCaller)
     call(Marker::Initialize, unit.address(&klass));
 }
@@ -73,7 +74,8 @@ void Translator::accessField() {
     return storeField(base, *field, value);
   // A stable array's load stays, for the pass that folds its elements too.
   if (isStatic && !field->isStable && isConstantField(*field, *field->staticBase()))
-    return push(widen(unit.readSnapshot(&field->staticBase()->at<char>(field->offset), field->type), field->type));
+    return push(
+        widen(unit.readSnapshot(&field->staticBase()->at<char>(field->offset), field->type), field->type));
   push(loadField(base, *field));
 }
 

@@ -1,7 +1,8 @@
 // The state of one method's translation, shared by the files that each translate a family of instructions.
 //
-// Locals, and the operand stack between blocks, live in one alloca per slot and type, which makes no demand on the
-// shape of the control flow; they are promoted to registers at the end. The bytecode has been verified.
+// Locals, and the operand stack between blocks, live in one alloca per slot and type, which makes no demand
+// on the shape of the control flow; they are promoted to registers at the end. The bytecode has been
+// verified.
 #pragma once
 
 #include "compiler/frontend/Builder.h"
@@ -79,6 +80,10 @@ private:
 
   // NativeStub.cpp
   void callNative();
+  void callJdkNative(ArrayRef<Value *> arguments);
+  void callJniFunction(ArrayRef<Value *> arguments);
+  Value *loadNativeCode();
+  Value *hasPendingException();
 
   Method &method;
   Class &holder;

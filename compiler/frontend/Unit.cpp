@@ -36,13 +36,15 @@ void describeEffects(Function &function, Effects effects) {
   switch (effects) {
   case Effects::Pure: function.setDoesNotAccessMemory(); break;
   case Effects::Orders:
-    function.setMemoryEffects(MemoryEffects::argMemOnly(ModRefInfo::Ref) | MemoryEffects::inaccessibleMemOnly());
+    function.setMemoryEffects(MemoryEffects::argMemOnly(ModRefInfo::Ref) |
+                              MemoryEffects::inaccessibleMemOnly());
     break;
   case Effects::Throws: function.setOnlyAccessesInaccessibleMemory(); break;
   case Effects::Allocates:
     function.setOnlyAccessesInaccessibleMemory();
     function.addRetAttr(Attribute::NoAlias);
-    function.addFnAttr(Attribute::getWithAllocKind(function.getContext(), AllocFnKind::Alloc | AllocFnKind::Zeroed));
+    function.addFnAttr(
+        Attribute::getWithAllocKind(function.getContext(), AllocFnKind::Alloc | AllocFnKind::Zeroed));
     function.addFnAttr("alloc-family", "java");
     break;
   case Effects::Anything: return;
@@ -58,7 +60,8 @@ Unit::Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo)
     : module(name, context), referenceType(PointerType::get(context, referenceSpace)),
       narrowType(PointerType::get(context, narrowSpace)), pointerType(PointerType::get(context, 0)),
       debugBuilder(module), hasLines(debugInfo), aliasRoot(MDBuilder(context).createTBAARoot("java")) {
-  module.setDataLayout(concat(targetLayout.getStringRepresentation(), "-ni:", referenceSpace, ':', narrowSpace));
+  module.setDataLayout(
+      concat(targetLayout.getStringRepresentation(), "-ni:", referenceSpace, ':', narrowSpace));
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   debugBuilder.createCompileUnit(dwarf::DW_LANG_C, debugBuilder.createFile(name, ""), "jaot", true, "", 0, "",
                                  debugInfo ? DICompileUnit::FullDebug : DICompileUnit::NoDebug);
@@ -86,7 +89,8 @@ llvm::Type *Unit::storageType(Type type) {
 
 FunctionType *Unit::functionType(std::string_view shape) {
   auto typeOf = [&](char character) {
-    return character == 'P' ? pointerType : valueType(character == '!' ? Type::Void : static_cast<Type>(character));
+    return character == 'P' ? pointerType
+                            : valueType(character == '!' ? Type::Void : static_cast<Type>(character));
   };
   SmallVector<llvm::Type *> parameters;
   for (char character : shape.substr(0, shape.size() - 1))
@@ -123,7 +127,8 @@ Constant *Unit::readSnapshot(const void *address, Type type) {
   }
   uint64_t bits = 0;
   std::memcpy(&bits, address, size_t{1} << sizeShiftOf(type));
-  return ConstantExpr::getBitCast(ConstantInt::get(context, APInt(8U << sizeShiftOf(type), bits)), storageType(type));
+  return ConstantExpr::getBitCast(ConstantInt::get(context, APInt(8U << sizeShiftOf(type), bits)),
+                                  storageType(type));
 }
 
 Function *Unit::declare(const Twine &name, std::string_view signature) {
@@ -200,6 +205,13 @@ Function *Unit::leaf(StringRef name, std::string_view signature) {
   function->setWillReturn();
   function->addFnAttr(shallowAttribute);
   return function;
+}
+
+// Declared as data, since LLVM takes a call of a function with another type for undefined.
+Constant *Unit::stub(StringRef name) {
+  GlobalVariable *symbol = module.getOrInsertGlobal(name, llvm::Type::getInt8Ty(context));
+  symbol->setDSOLocal(true);
+  return symbol;
 }
 
 Function *Unit::directCallee(Method &method) {

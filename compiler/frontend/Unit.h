@@ -70,6 +70,8 @@ public:
   Function *entry(Entry which);
   /// A C function that neither throws nor stops for the collector.
   Function *leaf(StringRef name, std::string_view signature);
+  /// Machine code that takes any arguments.
+  Constant *stub(StringRef name);
   Function *directCallee(Method &method);
   Function *dispatchCallee(Class &receiver, Method &resolved);
   Function *shapedCallee(Callee::Kind kind, std::string_view shape);

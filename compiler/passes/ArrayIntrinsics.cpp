@@ -7,7 +7,9 @@
 namespace jaot::ir {
 namespace {
 
-Class *arrayBound(const Facts &facts) { return facts.bound() && facts.bound()->isArray() ? facts.bound() : nullptr; }
+Class *arrayBound(const Facts &facts) {
+  return facts.bound() && facts.bound()->isArray() ? facts.bound() : nullptr;
+}
 
 void copyElements(Builder &builder, Value *target, Value *source, Value *count, Type element) {
   count = builder.CreateZExt(count, builder.getInt64Ty());
@@ -18,7 +20,8 @@ void copyElements(Builder &builder, Value *target, Value *source, Value *count, 
     copy = builder.call(function, {target, source, count});
   } else {
     Align alignment(1ULL << sizeShiftOf(element));
-    copy = builder.CreateMemMove(target, alignment, source, alignment, builder.CreateShl(count, sizeShiftOf(element)));
+    copy = builder.CreateMemMove(target, alignment, source, alignment,
+                                 builder.CreateShl(count, sizeShiftOf(element)));
   }
   copy->setMetadata(LLVMContext::MD_tbaa, builder.unit.elementTag(element));
 }
@@ -39,7 +42,8 @@ Value *arraycopy(IntrinsicCall call) {
     builder.throwByOriginalIf(differ);
   } else if (sourceBound) {
     // Whatever a source holds fits an array of its declared type.
-    builder.fallBackIf(builder.CreateAnd(differ, builder.CreateICmpNE(targetClass, builder.unit.address(sourceBound))));
+    builder.fallBackIf(
+        builder.CreateAnd(differ, builder.CreateICmpNE(targetClass, builder.unit.address(sourceBound))));
   } else {
     builder.fallBackIf(differ);
   }
@@ -49,7 +53,8 @@ Value *arraycopy(IntrinsicCall call) {
   };
   Value *negative = builder.CreateIsNeg(builder.CreateOr({builder.argument(1), builder.argument(3), count}));
   Value *sourceOverruns = overruns(source, builder.argument(1));
-  builder.throwByOriginalIf(builder.CreateOr({negative, sourceOverruns, overruns(target, builder.argument(3))}));
+  builder.throwByOriginalIf(
+      builder.CreateOr({negative, sourceOverruns, overruns(target, builder.argument(3))}));
   Value *from = builder.elementAddress(source, builder.argument(1), element);
   copyElements(builder, builder.elementAddress(target, builder.argument(3), element), from, count, element);
   return nullptr;
@@ -60,8 +65,8 @@ Value *cloneArray(IntrinsicCall call) {
   Type element = arrayBound(call.facts[0])->elementType;
   Value *original = builder.argument(0);
   Value *length = builder.call(Marker::Length, original);
-  Value *copy = builder.call(Marker::NewArray,
-                             {builder.call(Marker::ClassOf, original), length, builder.getInt32(sizeShiftOf(element))});
+  Value *copy = builder.call(Marker::NewArray, {builder.call(Marker::ClassOf, original), length,
+                                                builder.getInt32(sizeShiftOf(element))});
   Value *from = builder.elementAddress(original, builder.getInt32(0), element);
   copyElements(builder, builder.elementAddress(copy, builder.getInt32(0), element), from, length, element);
   builder.call(Marker::Publish, copy);
@@ -77,11 +82,14 @@ Value *newArray(IntrinsicCall call) {
   Value *arrayClass = builder.loadMetadata(component, offsetof(Class, arrayClass));
   builder.fallBackIf(builder.CreateIsNull(arrayClass));
   builder.fallBackIf(builder.CreateNot(builder.isObjectArrayClass(arrayClass)));
-  return builder.call(Marker::NewArray, {arrayClass, builder.argument(1), builder.getInt32(sizeShiftOf(Type::Reference))});
+  return builder.call(Marker::NewArray,
+                      {arrayClass, builder.argument(1), builder.getInt32(sizeShiftOf(Type::Reference))});
 }
 
 // StringUTF16 has checked the index already.
-Value *charAddress(Expansion &builder) { return builder.elementAddress(builder.argument(0), builder.argument(1), Type::Char); }
+Value *charAddress(Expansion &builder) {
+  return builder.elementAddress(builder.argument(0), builder.argument(1), Type::Char);
+}
 
 Value *getChar(IntrinsicCall call) {
   return call.builder.load(charAddress(call.builder), Type::Char, call.builder.unit.elementTag(Type::Byte));
@@ -93,8 +101,9 @@ Value *putChar(IntrinsicCall call) {
   return nullptr;
 }
 
-constexpr IntrinsicMethod intrinsics[] = {
-    {"java/lang/Object", "clone", "", cloneArray, [](ArrayRef<Facts> facts) { return arrayBound(facts[0]) != nullptr; }},
+constexpr IntrinsicMethod arrayMethods[] = {
+    {"java/lang/Object", "clone", "", cloneArray,
+     [](ArrayRef<Facts> facts) { return arrayBound(facts[0]) != nullptr; }},
     {"java/lang/StringUTF16", "getChar", "", getChar},
     {"java/lang/StringUTF16", "putChar", "", putChar},
     {"java/lang/System", "arraycopy", "", arraycopy,
@@ -104,6 +113,6 @@ constexpr IntrinsicMethod intrinsics[] = {
 
 } // namespace
 
-ArrayRef<IntrinsicMethod> arrayIntrinsics() { return intrinsics; }
+ArrayRef<IntrinsicMethod> arrayIntrinsics() { return arrayMethods; }
 
 } // namespace jaot::ir

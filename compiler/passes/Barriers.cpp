@@ -30,7 +30,9 @@ Value *newestOnEntry(BasicBlock &block, const DenseMap<BasicBlock *, Value *> &n
   if (block.isLandingPad() || pred_empty(&block))
     return nullptr;
   Value *newest = newestOnExit.lookup(*pred_begin(&block));
-  return all_of(predecessors(&block), [&](BasicBlock *from) { return newestOnExit.lookup(from) == newest; }) ? newest : nullptr;
+  return all_of(predecessors(&block), [&](BasicBlock *from) { return newestOnExit.lookup(from) == newest; })
+             ? newest
+             : nullptr;
 }
 
 } // namespace
@@ -49,9 +51,11 @@ void insertBarriers(Unit &unit, Function &function) {
       if (!address || isa<Constant>(value) || baseOf(address) == newest)
         continue;
       builder.SetInsertPoint(instruction.getNextNode());
-      Value *card = builder.CreateLShr(builder.CreatePtrToInt(address, builder.getInt64Ty()), layout::cardShift);
+      Value *card =
+          builder.CreateLShr(builder.CreatePtrToInt(address, builder.getInt64Ty()), layout::cardShift);
       Value *table = builder.CreateIntToPtr(builder.getInt64(layout::cardTable), unit.pointerType);
-      builder.store(builder.getInt32(layout::dirtyCard), builder.CreatePtrAdd(table, card), Type::Byte, unit.aliasTag("card"));
+      builder.store(builder.getInt32(layout::dirtyCard), builder.CreatePtrAdd(table, card), Type::Byte,
+                    unit.aliasTag("card"));
     }
     newestOnExit[block] = newest;
   }

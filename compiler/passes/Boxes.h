@@ -1,5 +1,5 @@
-// Integer.valueOf and its like. Their caches hide the value from the optimizer, so they are inlined last, and until
-// then a box is known by the call that makes it.
+// Integer.valueOf and its like. Their caches hide the value from the optimizer, so they are inlined last, and
+// until then a box is known by the call that makes it.
 #pragma once
 
 #include "compiler/frontend/Unit.h"

@@ -8,7 +8,7 @@
 namespace jaot::ir {
 namespace {
 
-constexpr unsigned maxDepth = 4;
+constexpr unsigned maxSearchDepth = 4;
 constexpr unsigned maxMerges = 12;
 constexpr unsigned maxUsersSearched = 100;
 
@@ -53,7 +53,8 @@ void Facts::addSupertype(Class &supertype) {
   if (hasNoSubtypes(supertype) && !exact)
     exact = &supertype;
   else if (!isSubtypeOf(supertype))
-    supertypes.insert(supertypes.empty() || supertype.isInterface() ? supertypes.end() : supertypes.begin(), &supertype);
+    supertypes.insert(supertypes.empty() || supertype.isInterface() ? supertypes.end() : supertypes.begin(),
+                      &supertype);
 }
 
 void Facts::addDeclared(Class *declared) {
@@ -68,7 +69,7 @@ void Facts::addDeclared(Class *declared) {
 
 Facts FactFinder::at(Value *value, const Instruction *where, unsigned depth) {
   value = isNarrow(value) ? stripNarrowing(value) : value;
-  Facts facts = depth > maxDepth ? Facts() : ofDefinition(stripNarrowing(value), depth);
+  Facts facts = depth > maxSearchDepth ? Facts() : ofDefinition(stripNarrowing(value), depth);
   if (!facts.exact && !isa<Constant>(value))
     addTests(facts, value, where);
   return facts;
@@ -83,7 +84,8 @@ Facts FactFinder::ofDefinition(Value *value, unsigned depth) {
       facts.addDeclared(method.holder);
     else
       facts.addDeclared(unit.classOfDescriptor(
-          *method.holder, parametersOf(method.descriptor)[argument->getArgNo() - (method.isStatic() ? 0 : 1)]));
+          *method.holder,
+          parametersOf(method.descriptor)[argument->getArgNo() - (method.isStatic() ? 0 : 1)]));
   } else if (auto *load = dyn_cast<LoadInst>(value)) {
     if (Field *field = unit.fieldOf(*load)) {
       facts.addDeclared(unit.classOfDescriptor(*field->holder, field->descriptor));
@@ -106,7 +108,8 @@ Facts FactFinder::ofDefinition(Value *value, unsigned depth) {
     } else if (marker == Marker::MirrorOf) {
       facts.exact = &jdkClass("java/lang/Class");
     } else if (std::optional<Callee> callee = unit.calleeOf(*call); callee && callee->method) {
-      facts.addDeclared(unit.classOfDescriptor(*callee->method->holder, resultOf(callee->method->descriptor)));
+      facts.addDeclared(
+          unit.classOfDescriptor(*callee->method->holder, resultOf(callee->method->descriptor)));
     }
   } else if (isa<PHINode, SelectInst>(value)) {
     facts = ofMerge(*cast<Instruction>(value), depth);
@@ -166,12 +169,14 @@ void FactFinder::addTests(Facts &facts, Value *value, const Instruction *where) 
       continue;
     if (marker == Marker::CheckCast || marker == Marker::InstanceOf) {
       Class *wanted = metadataOf<Class>(test->getArgOperand(1));
-      if (wanted && (marker == Marker::CheckCast ? dominators.dominates(test, where) : isKnown(test, true, where)))
+      if (wanted &&
+          (marker == Marker::CheckCast ? dominators.dominates(test, where) : isKnown(test, true, where)))
         facts.addSupertype(*wanted);
     } else if (marker == Marker::ClassOf) {
       for (User *classUser : test->users()) {
         auto *compare = dyn_cast<ICmpInst>(classUser);
-        Class *wanted = compare && compare->isEquality() ? metadataOf<Class>(compare->getOperand(1)) : nullptr;
+        Class *wanted =
+            compare && compare->isEquality() ? metadataOf<Class>(compare->getOperand(1)) : nullptr;
         if (wanted && isKnown(compare, compare->getPredicate() == CmpInst::ICMP_EQ, where))
           facts.exact = wanted;
       }

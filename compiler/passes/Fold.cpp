@@ -1,5 +1,5 @@
-// One sweep in reverse post-order, so that a chain of folds (a constant handle, its form, its target) takes one pass.
-// Edges are only ever removed, which keeps the dominator tree true throughout.
+// One sweep in reverse post-order, so that a chain of folds (a constant handle, its form, its target) takes
+// one pass. Edges are only ever removed, which keeps the dominator tree true throughout.
 #include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Expansion.h"
 #include "compiler/passes/Boxes.h"
@@ -79,7 +79,9 @@ private:
   Value *foldEquality(ICmpInst &compare) {
     Value *left = compare.getOperand(0);
     Value *right = compare.getOperand(1);
-    auto answer = [&](bool equal) { return builder.getInt1(equal == (compare.getPredicate() == CmpInst::ICMP_EQ)); };
+    auto answer = [&](bool equal) {
+      return builder.getInt1(equal == (compare.getPredicate() == CmpInst::ICMP_EQ));
+    };
     if (isa<Constant>(left))
       std::swap(left, right);
 
@@ -130,7 +132,8 @@ private:
 
   Value *foldSnapshotField(Field &field, char *place) {
     auto *base = reinterpret_cast<Object *>(place - field.offset);
-    // A test that has yet to be folded may be all that stands between this load and an object of another class.
+    // A test that has yet to be folded may be all that stands between this load and an object of another
+    // class.
     if (field.isStatic() ? base != field.staticBase() : !base->klass->isSubtypeOf(*field.holder))
       return nullptr;
     if (!isConstantField(field, *base))
@@ -155,8 +158,10 @@ private:
   /// A zero may yet be filled in, as Class::arrayClass is.
   Value *foldMetadata(Value *address) {
     APInt offset(64, 0);
-    auto *base = dyn_cast<ConstantExpr>(address->stripAndAccumulateConstantOffsets(function.getDataLayout(), offset, true));
-    const char *start = base && base->getOpcode() == Instruction::IntToPtr ? metadataOf<char>(base->getOperand(0)) : nullptr;
+    auto *base = dyn_cast<ConstantExpr>(
+        address->stripAndAccumulateConstantOffsets(function.getDataLayout(), offset, true));
+    const char *start =
+        base && base->getOpcode() == Instruction::IntToPtr ? metadataOf<char>(base->getOperand(0)) : nullptr;
     if (!layout::inSnapshot(reinterpret_cast<uintptr_t>(start)))
       return nullptr;
     uint32_t word = *reinterpret_cast<const uint32_t *>(start + offset.getSExtValue());
@@ -259,7 +264,8 @@ private:
     if (!receiver.exact && callee.method->holder->isInterface()) {
       // An abstract class has no interface tables to select from.
       Method *found = lookUpMethod(*bound, callee.method->name, callee.method->descriptor);
-      return found && found->isFinal() && (found->access & Access::Public) && !found->isStatic() ? found : nullptr;
+      return found && found->isFinal() && (found->access & Access::Public) && !found->isStatic() ? found
+                                                                                                 : nullptr;
     }
     Method *selected = trySelectMethod(*bound, *callee.method);
     return selected && (receiver.exact || selected->isFinal()) ? selected : nullptr;
@@ -286,7 +292,8 @@ private:
     Method *target = metadataOf<Method>(arguments.front());
     if (!target || target->isSignaturePolymorphic)
       return false;
-    bool dispatches = callee->kind == Callee::IndirectDispatch && target->dispatchIndex != Method::noDispatchIndex;
+    bool dispatches =
+        callee->kind == Callee::IndirectDispatch && target->dispatchIndex != Method::noDispatchIndex;
     Function *known = dispatches ? unit.dispatchCallee(*target->holder, *target) : unit.directCallee(*target);
     if (known->getReturnType() != call.getType() ||
         known->getFunctionType()->params() != call.getFunctionType()->params().drop_front())

@@ -26,7 +26,8 @@ Value *buildGuard(Builder &builder, Value *receiver, const Callee &callee, const
   BasicBlock *start = builder.GetInsertBlock();
   BasicBlock *done = builder.newBlock();
   BasicBlock *subclass = builder.newBlock();
-  builder.CreateCondBr(builder.call(Marker::InstanceOf, {receiver, unit.address(target.method->holder)}), subclass, done);
+  builder.CreateCondBr(builder.call(Marker::InstanceOf, {receiver, unit.address(target.method->holder)}),
+                       subclass, done);
   builder.SetInsertPoint(subclass);
   Value *selects = builder.call(Marker::Selects, {klass, unit.address(target.method)});
   builder.CreateBr(done);
@@ -45,7 +46,8 @@ bool canGuard(const Callee &callee, const LikelyTarget &target) {
 
 } // namespace
 
-LikelyTargets guessTargets(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver, unsigned limit) {
+LikelyTargets guessTargets(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver,
+                           unsigned limit) {
   if (receiver.likely && receiver.likely->isSubtypeOf(*callee.receiver))
     if (Method *selected = trySelectMethod(*receiver.likely, *callee.method))
       return {{selected, {receiver.likely}}};

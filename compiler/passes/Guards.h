@@ -1,4 +1,5 @@
-// Guarded devirtualization: a test for each likely receiver and a direct call, with the table call behind them.
+// Guarded devirtualization: a test for each likely receiver and a direct call, with the table call behind
+// them.
 #pragma once
 
 #include "compiler/analysis/Hierarchy.h"
@@ -8,7 +9,8 @@ namespace jaot::ir {
 
 using LikelyTargets = SmallVector<LikelyTarget, 2>;
 
-LikelyTargets guessTargets(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver, unsigned limit);
+LikelyTargets guessTargets(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver,
+                           unsigned limit);
 void guardCall(Unit &unit, CallBase &call, const Callee &callee, ArrayRef<LikelyTarget> targets);
 
 } // namespace jaot::ir

@@ -5,7 +5,6 @@
 #include "compiler/passes/Boxes.h"
 #include "compiler/passes/Intrinsics.h"
 #include "compiler/passes/Temperature.h"
-#include "runtime/classfile/ClassFile.h"
 #include "runtime/classfile/Descriptors.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -43,6 +42,7 @@ struct Inliner::Site {
   Callee callee;
   bool isCold;
   unsigned loopDepth;
+  size_t order;                // From the function's end.
   SmallVector<Facts, 2> facts; // By argument.
 };
 
@@ -71,10 +71,11 @@ Inliner::CalleeInfo &Inliner::infoOf(Method &method) {
   if (isNew) {
     info.isIntrinsic = isIntrinsic(method);
     // Only a compiled method has had its constants resolved and its call sites linked.
-    info.canInline = method.isCompiled && !method.isNative() && !method.dontInline && !method.changesCurrentThread &&
-                     !info.isIntrinsic && method.bytecode()->bytes.size() <= maxCalleeSize;
-    if (info.canInline)
+    if (method.isCompiled && !method.dontInline && !method.changesCurrentThread && !info.isIntrinsic &&
+        !(method.isNative() && method.holder->isJdk())) {
       info.traits = traitsOf(method);
+      info.canInline = info.traits.size <= maxCalleeSize;
+    }
   }
   return info;
 }
@@ -83,7 +84,8 @@ Inliner::CalleeInfo &Inliner::infoOf(Method &method) {
 Function *Inliner::bodyOf(Method &method) {
   CalleeInfo &info = infoOf(method);
   if (!std::exchange(info.isBodyStarted, true)) {
-    Function *body = Function::Create(unit.functionType(method.shape), GlobalValue::InternalLinkage, "", unit.module);
+    Function *body =
+        Function::Create(unit.functionType(method.shape), GlobalValue::InternalLinkage, "", unit.module);
     if (!method.isStatic())
       body->addParamAttr(0, Attribute::NonNull);
     translateMethod(unit, method, *body);
@@ -107,16 +109,17 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
     if (!callee || !callee->method || call->hasFnAttr(fallbackAttribute))
       continue;
     const BasicBlock *block = call->getParent();
-    Site site{call, *callee, temperature.isCold(block), temperature.loopDepth(block), {}};
-    if (callee->kind == Callee::Direct ? !infoOf(*callee->method).canInline && !infoOf(*callee->method).isIntrinsic
-                                       : site.isCold || root.isShared)
+    Site site{call, *callee, temperature.isCold(block), temperature.loopDepth(block), sites.size(), {}};
+    if (callee->kind == Callee::Direct
+            ? !infoOf(*callee->method).canInline && !infoOf(*callee->method).isIntrinsic
+            : site.isCold || root.isShared)
       continue;
     for (Value *argument : call->args())
       site.facts.push_back(isReference(argument) ? finder.at(argument, call) : Facts());
     sites.push_back(std::move(site));
   }
   // The budget goes to the innermost loops first.
-  std::ranges::stable_sort(sites, std::greater(), &Site::loopDepth);
+  std::ranges::sort(sites, {}, [](const Site &site) { return std::pair(~site.loopDepth, ~site.order); });
   return sites;
 }
 
@@ -132,8 +135,9 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
     specializes |= unit.asMarker(argument, Marker::NewInstance) && !traits.hasLoop;
     if (Class *exact = site.facts[index].exact; exact && traits.dispatches) {
       size_t receivers = callee.isStatic() ? 0 : 1;
-      Class *declared = index < receivers ? callee.holder.get()
-                                          : unit.classOfDescriptor(*callee.holder, parameters[index - receivers]);
+      Class *declared = index < receivers
+                            ? callee.holder.get()
+                            : unit.classOfDescriptor(*callee.holder, parameters[index - receivers]);
       specializes |= exact != declared && !exact->isArray();
     }
   }
@@ -156,7 +160,7 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
   unsigned size = info.traits.usualSize;
   if (recursion > 1 || (recursion == 1 && root.isShared) || size > sizeLimit(root, site, callee))
     return false;
-  if (size <= trivialSize && callee.bytecode()->bytes.size() <= 3 * size_t{trivialSize} && size > 0)
+  if (size <= trivialSize && info.traits.size <= 3 * trivialSize && size > 0)
     return depth < maxForcedDepth;
   return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= policy.total;
 }
@@ -205,7 +209,8 @@ void Inliner::optimize(Method &method, Function &function) {
   Root root{method, function};
   auto fold = [&] { return foldJava(unit, method, function, stableArrays); };
   auto allocates = [&] {
-    return any_of(callsLastFirst(function), [&](CallBase *call) { return unit.asMarker(call, Marker::NewInstance); });
+    return any_of(callsLastFirst(function),
+                  [&](CallBase *call) { return unit.asMarker(call, Marker::NewInstance); });
   };
 
   // When inlining stalls, a thorough clean-up may still reveal the class of what was stored in a new object.
@@ -235,7 +240,8 @@ void Inliner::optimize(Method &method, Function &function) {
 void Inliner::expandIntrinsics(Function &function) {
   for (CallBase *call : callsLastFirst(function)) {
     std::optional<Callee> callee = unit.calleeOf(*call);
-    if (callee && callee->kind == Callee::Direct && callee->method->isNative() && infoOf(*callee->method).isIntrinsic)
+    if (callee && callee->kind == Callee::Direct && callee->method->isNative() &&
+        infoOf(*callee->method).isIntrinsic)
       expandIntrinsic(unit, *call, *callee->method, SmallVector<Facts>(call->arg_size()));
   }
   EliminateUnreachableBlocks(function);

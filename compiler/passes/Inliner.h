@@ -1,5 +1,5 @@
-// The Java-level optimizer: folds, devirtualizes, pulls in callees' bytecode and inlines it, round after round,
-// since each step shows the next one exact types and constants.
+// The Java-level optimizer: folds, devirtualizes, pulls in callees' bytecode and inlines it, round after
+// round, since each step shows the next one exact types and constants.
 #pragma once
 
 #include "compiler/analysis/MethodTraits.h"

@@ -17,8 +17,9 @@ Value *asLlvmIntrinsic(IntrinsicCall call) {
 template <Intrinsic::ID Id>
 Value *countBits(IntrinsicCall call) {
   Expansion &builder = call.builder;
-  Value *count = Id == Intrinsic::ctpop ? builder.CreateUnaryIntrinsic(Id, builder.argument(0))
-                                        : builder.CreateBinaryIntrinsic(Id, builder.argument(0), builder.getFalse());
+  Value *count = Id == Intrinsic::ctpop
+                     ? builder.CreateUnaryIntrinsic(Id, builder.argument(0))
+                     : builder.CreateBinaryIntrinsic(Id, builder.argument(0), builder.getFalse());
   return builder.CreateTrunc(count, builder.getInt32Ty());
 }
 
@@ -46,10 +47,13 @@ Value *divideUnsigned(IntrinsicCall call) {
 }
 
 Value *absoluteInteger(IntrinsicCall call) {
-  return call.builder.CreateBinaryIntrinsic(Intrinsic::abs, call.builder.argument(0), call.builder.getFalse());
+  return call.builder.CreateBinaryIntrinsic(Intrinsic::abs, call.builder.argument(0),
+                                            call.builder.getFalse());
 }
 
-Value *sameBits(IntrinsicCall call) { return call.builder.CreateBitCast(call.builder.argument(0), call.builder.resultType()); }
+Value *sameBits(IntrinsicCall call) {
+  return call.builder.CreateBitCast(call.builder.argument(0), call.builder.resultType());
+}
 
 Value *nothing(IntrinsicCall) { return nullptr; }
 
@@ -78,7 +82,8 @@ Value *getClass(IntrinsicCall call) {
 Value *isInstance(IntrinsicCall call) {
   Expansion &builder = call.builder;
   Value *klass = builder.call(Marker::ClassOfMirror, builder.argument(0));
-  return builder.CreateZExt(builder.call(Marker::InstanceOf, {builder.argument(1), klass}), builder.getInt32Ty());
+  return builder.CreateZExt(builder.call(Marker::InstanceOf, {builder.argument(1), klass}),
+                            builder.getInt32Ty());
 }
 
 Value *isAssignableFrom(IntrinsicCall call) {
@@ -104,7 +109,9 @@ Value *refersTo(IntrinsicCall call) {
   return call.builder.CreateZExt(same, call.builder.getInt32Ty());
 }
 
-Value *keepAlive(IntrinsicCall call) { return call.builder.call(Marker::KeepAlive, call.builder.argument(0)); }
+Value *keepAlive(IntrinsicCall call) {
+  return call.builder.call(Marker::KeepAlive, call.builder.argument(0));
+}
 Value *spinWait(IntrinsicCall call) { return call.builder.CreateIntrinsic(Intrinsic::x86_sse2_pause, {}); }
 
 constexpr IntrinsicMethod intrinsics[] = {

@@ -27,7 +27,8 @@ void branchToHandler(BasicBlock &pad, ArrayRef<InvokeInst *> throws) {
     for (auto [phi, merged] : phis)
       merged->addIncoming(phi->removeIncomingValue(from, false), from);
     IRBuilder<> builder(thrower);
-    caught->addIncoming(builder.CreateInsertValue(PoisonValue::get(landing->getType()), thrower->getArgOperand(0), 0), from);
+    caught->addIncoming(
+        builder.CreateInsertValue(PoisonValue::get(landing->getType()), thrower->getArgOperand(0), 0), from);
     builder.CreateBr(handler);
     thrower->getNormalDest()->removePredecessor(from, true);
     thrower->eraseFromParent();

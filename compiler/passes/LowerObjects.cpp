@@ -37,12 +37,16 @@ Value *allocateInstance(Expansion &builder) {
 Value *allocateArray(Expansion &builder) {
   Value *length = builder.argument(1);
   Value *shift = builder.CreateZExt(builder.argument(2), builder.getInt64Ty());
-  Value *dataOffset = builder.CreateSelect(builder.CreateICmpEQ(shift, builder.getInt64(sizeShiftOf(Type::Long))),
-                                           builder.getInt64(layout::arrayDataOffset(Type::Long)),
-                                           builder.getInt64(layout::arrayDataOffset(Type::Int)));
-  Value *size = builder.CreateAdd(builder.CreateShl(builder.CreateZExt(length, builder.getInt64Ty()), shift), dataOffset);
-  size = builder.CreateAnd(builder.CreateAdd(size, builder.getInt64(layout::objectAlignment - 1)), ~(layout::objectAlignment - 1));
-  Value *array = allocate(builder, size, slowPath(builder, Entry::RefillForArray, {builder.argument(0), length}));
+  Value *dataOffset =
+      builder.CreateSelect(builder.CreateICmpEQ(shift, builder.getInt64(sizeShiftOf(Type::Long))),
+                           builder.getInt64(layout::arrayDataOffset(Type::Long)),
+                           builder.getInt64(layout::arrayDataOffset(Type::Int)));
+  Value *size = builder.CreateAdd(builder.CreateShl(builder.CreateZExt(length, builder.getInt64Ty()), shift),
+                                  dataOffset);
+  size = builder.CreateAnd(builder.CreateAdd(size, builder.getInt64(layout::objectAlignment - 1)),
+                           ~(layout::objectAlignment - 1));
+  Value *array =
+      allocate(builder, size, slowPath(builder, Entry::RefillForArray, {builder.argument(0), length}));
   builder.CreateStore(length, builder.offsetBy(array, layout::arrayLengthOffset));
   return array;
 }
@@ -50,9 +54,11 @@ Value *allocateArray(Expansion &builder) {
 void swapLockBits(Expansion &builder, uint32_t from, uint32_t to, BasicBlock *slow) {
   Value *address = builder.offsetBy(builder.argument(0), layout::statusOffset);
   Value *status = builder.load(address, Type::Int, nullptr, AtomicOrdering::Monotonic);
-  builder.leaveRarelyIf(builder.CreateICmpNE(builder.CreateAnd(status, layout::lockMask), builder.getInt32(from)), slow);
+  builder.leaveRarelyIf(
+      builder.CreateICmpNE(builder.CreateAnd(status, layout::lockMask), builder.getInt32(from)), slow);
   constexpr auto order = AtomicOrdering::SequentiallyConsistent;
-  Value *outcome = builder.CreateAtomicCmpXchg(address, status, builder.CreateXor(status, from ^ to), {}, order, order);
+  Value *outcome =
+      builder.CreateAtomicCmpXchg(address, status, builder.CreateXor(status, from ^ to), {}, order, order);
   builder.leaveRarelyIf(builder.CreateNot(builder.CreateExtractValue(outcome, 1)), slow);
 }
 
@@ -60,7 +66,8 @@ void enterMonitor(Expansion &builder) {
   BasicBlock *slow = slowPath(builder, Entry::EnterMonitor, builder.argument(0));
   Value *topField = builder.threadField(offsetof(Thread, lockStackTop));
   Value *top = builder.CreateLoad(builder.unit.pointerType, topField);
-  Value *end = builder.CreateLoad(builder.unit.pointerType, builder.threadField(offsetof(Thread, lockStackEnd)));
+  Value *end =
+      builder.CreateLoad(builder.unit.pointerType, builder.threadField(offsetof(Thread, lockStackEnd)));
   builder.leaveRarelyIf(builder.CreateICmpEQ(top, end), slow);
   swapLockBits(builder, layout::unlocked, layout::fastLocked, slow);
   builder.CreateStore(builder.argument(0), top);
@@ -70,8 +77,10 @@ void enterMonitor(Expansion &builder) {
 void exitMonitor(Expansion &builder) {
   BasicBlock *slow = slowPath(builder, Entry::ExitMonitor, builder.argument(0));
   Value *topField = builder.threadField(offsetof(Thread, lockStackTop));
-  Value *last = builder.offsetBy(builder.CreateLoad(builder.unit.pointerType, topField), -int64_t{sizeof(uintptr_t)});
-  builder.leaveRarelyIf(builder.CreateICmpNE(builder.CreateLoad(builder.unit.referenceType, last), builder.argument(0)), slow);
+  Value *last =
+      builder.offsetBy(builder.CreateLoad(builder.unit.pointerType, topField), -int64_t{sizeof(uintptr_t)});
+  builder.leaveRarelyIf(
+      builder.CreateICmpNE(builder.CreateLoad(builder.unit.referenceType, last), builder.argument(0)), slow);
   swapLockBits(builder, layout::fastLocked, layout::unlocked, slow);
   builder.CreateStore(last, topField);
 }
@@ -79,8 +88,10 @@ void exitMonitor(Expansion &builder) {
 void checkInitialized(Expansion &builder) {
   Value *address = builder.metadataField(builder.argument(0), offsetof(Class, state));
   Value *state = builder.load(address, Type::Byte, nullptr, AtomicOrdering::Acquire);
-  Value *isReady = builder.CreateICmpEQ(state, builder.getInt32(static_cast<uint32_t>(ClassState::Initialized)));
-  builder.leaveRarelyIf(builder.CreateNot(isReady), slowPath(builder, Entry::InitializeClass, builder.argument(0)));
+  Value *isReady =
+      builder.CreateICmpEQ(state, builder.getInt32(static_cast<uint32_t>(ClassState::Initialized)));
+  builder.leaveRarelyIf(builder.CreateNot(isReady),
+                        slowPath(builder, Entry::InitializeClass, builder.argument(0)));
 }
 
 /// The markers that need no branch. Returns whether this was one.
@@ -90,14 +101,16 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier) {
   Value *first = call.getArgOperand(0);
   auto callRuntime = [&](Entry entry, size_t arguments) {
     if (tier == Tier::Quick)
-      redirectCall(call, unit.entry(entry), ArrayRef(SmallVector<Value *>(call.args())).take_front(arguments));
+      redirectCall(call, unit.entry(entry),
+                   ArrayRef(SmallVector<Value *>(call.args())).take_front(arguments));
     return tier == Tier::Quick;
   };
   switch (marker) {
   case Marker::ClassOf:
   case Marker::Length: {
     size_t offset = marker == Marker::ClassOf ? layout::classOffset : layout::arrayLengthOffset;
-    LoadInst *word = builder.CreateLoad(builder.getInt32Ty(), builder.offsetBy(first, static_cast<int64_t>(offset)));
+    LoadInst *word =
+        builder.CreateLoad(builder.getInt32Ty(), builder.offsetBy(first, static_cast<int64_t>(offset)));
     word->setMetadata(LLVMContext::MD_tbaa, unit.aliasTag("header"));
     replaceCall(call, word);
     return true;

@@ -14,8 +14,9 @@ Constant *lowerConstant(Unit &unit, Constant &constant) {
   auto address = reinterpret_cast<uintptr_t>(unit.heapAddressOf(wide));
   if (!address)
     return &constant;
-  Constant *bits = isNarrow(&constant) ? ConstantInt::get(unit.context, APInt(32, address >> layout::referenceShift))
-                                       : ConstantInt::get(unit.context, APInt(64, address));
+  Constant *bits = isNarrow(&constant)
+                       ? ConstantInt::get(unit.context, APInt(32, address >> layout::referenceShift))
+                       : ConstantInt::get(unit.context, APInt(64, address));
   return ConstantExpr::getIntToPtr(bits, constant.getType());
 }
 
@@ -23,7 +24,8 @@ Value *narrowBits(Builder &builder, Value *reference) {
   if (Value *source = stripNarrowing(reference); isNarrow(source))
     return builder.CreatePtrToInt(source, builder.getInt32Ty());
   Value *address = builder.CreatePtrToInt(reference, builder.getInt64Ty());
-  return builder.CreateTrunc(builder.CreateLShr(address, layout::referenceShift, "", true), builder.getInt32Ty(), "", true);
+  return builder.CreateTrunc(builder.CreateLShr(address, layout::referenceShift, "", true),
+                             builder.getInt32Ty(), "", true);
 }
 
 /// Two references that both come from the heap are compared as they lie there.
@@ -60,7 +62,8 @@ void lowerFunction(Unit &unit, Function &function) {
     builder.SetInsertPoint(cast);
     Value *bits = narrowBits(builder, cast->getPointerOperand());
     if (isReference(cast))
-      bits = builder.CreateShl(builder.CreateZExt(bits, builder.getInt64Ty()), layout::referenceShift, "", true, true);
+      bits = builder.CreateShl(builder.CreateZExt(bits, builder.getInt64Ty()), layout::referenceShift, "",
+                               true, true);
     cast->replaceAllUsesWith(builder.CreateIntToPtr(bits, cast->getType()));
     cast->eraseFromParent();
   }

@@ -24,7 +24,8 @@ Value *namesInterface(Builder &builder, Value *entry, Class &interface) {
 }
 
 Value *vtableSlot(Builder &builder, Value *klass, const Method &method) {
-  return builder.loadMetadata(klass, static_cast<int64_t>(sizeof(Class) + method.dispatchIndex * sizeof(CodeAddress)));
+  return builder.loadMetadata(
+      klass, static_cast<int64_t>(sizeof(Class) + method.dispatchIndex * sizeof(CodeAddress)));
 }
 
 /// `condition ? known : otherwise()`, with the second part in a block of its own.
@@ -82,7 +83,8 @@ Value *lowerMarker(Expansion &builder, Marker marker) {
   switch (marker) {
   case Marker::InstanceOf: return passes(first, false, isWanted);
   case Marker::CheckCast:
-    builder.throwIf(builder.CreateNot(passes(first, true, isWanted)), Entry::ThrowClassCast, builder.arguments());
+    builder.throwIf(builder.CreateNot(passes(first, true, isWanted)), Entry::ThrowClassCast,
+                    builder.arguments());
     return nullptr;
   case Marker::CheckStore: {
     Value *arrayClass = builder.call(Marker::ClassOf, first);
@@ -99,7 +101,8 @@ Value *lowerMarker(Expansion &builder, Marker marker) {
     // Methods are compared rather than their code, which identical methods may share.
     Method &target = *metadataOf<Method>(builder.argument(1));
     Value *methods = builder.loadMetadata(first, offsetof(Class, vtable));
-    Value *selected = builder.loadMetadata(methods, static_cast<int64_t>(target.dispatchIndex * sizeof(Compact<Method>)));
+    Value *selected =
+        builder.loadMetadata(methods, static_cast<int64_t>(target.dispatchIndex * sizeof(Compact<Method>)));
     return builder.CreateICmpEQ(selected, builder.argument(1));
   }
   case Marker::MirrorOf: {
@@ -111,33 +114,16 @@ Value *lowerMarker(Expansion &builder, Marker marker) {
   }
 }
 
-/// Calls through a code slot, with the method in r10 in case the slot leads to the interpreter.
-Value *callWithMethod(Builder &builder, Value *code, Value *method, llvm::Type *resultType, ArrayRef<Value *> arguments) {
-  SmallVector<Value *> all{builder.metadataField(method, 0)};
-  all.append(arguments.begin(), arguments.end());
-  SmallVector<llvm::Type *> types = to_vector(map_range(all, [](Value *value) { return value->getType(); }));
-  CallBase *call = builder.call({FunctionType::get(resultType, types, false), builder.metadataField(code, 0)}, all);
-  call->addParamAttr(0, Attribute::Nest);
-  return call;
-}
-
-/// A stub takes any arguments, so it is declared as plain data: LLVM would take a call of another type for undefined.
-Value *stub(Unit &unit, StringRef name) {
-  GlobalVariable *symbol = unit.module.getOrInsertGlobal(name, llvm::Type::getInt8Ty(unit.context));
-  symbol->setDSOLocal(true);
-  return symbol;
-}
-
 Value *selectCode(Builder &builder, Value *receiver, Method &method, bool isCompact) {
   Unit &unit = builder.unit;
   if (method.holder->isInterface() && isCompact)
-    return stub(unit, "jaotInvokeInterface");
+    return unit.stub("jaotInvokeInterface");
   Value *klass = builder.call(Marker::ClassOf, receiver);
   if (!method.holder->isInterface())
     return vtableSlot(builder, klass, method);
   Value *entry = interfaceEntry(builder, klass, *method.holder);
-  builder.throwIf(builder.CreateNot(namesInterface(builder, entry, *method.holder)), Entry::ThrowNotImplemented,
-                  {receiver, unit.address(method.holder)});
+  builder.throwIf(builder.CreateNot(namesInterface(builder, entry, *method.holder)),
+                  Entry::ThrowNotImplemented, {receiver, unit.address(method.holder)});
   return builder.loadMetadata(builder.loadMetadata(entry, offsetof(InterfaceEntry, code)),
                               static_cast<int64_t>(method.dispatchIndex * sizeof(CodeAddress)));
 }
@@ -149,26 +135,29 @@ Value *lowerCall(Expansion &builder, const Callee &callee, bool isCompact) {
   llvm::Type *type = builder.resultType();
   switch (callee.kind) {
   case Callee::Direct:
-    return callWithMethod(builder, stub(unit, "jaotInterpretDirect"), unit.address(callee.method), type, arguments);
+    return builder.callWithR10(unit.stub("jaotInterpretDirect"), unit.address(callee.method), type,
+                               arguments);
   case Callee::Dispatch:
-    return callWithMethod(builder, selectCode(builder, arguments[0], *callee.method, isCompact),
-                          unit.address(callee.method), type, arguments);
+    return builder.callWithR10(selectCode(builder, arguments[0], *callee.method, isCompact),
+                               unit.address(callee.method), type, arguments);
   case Callee::Indirect:
-    return callWithMethod(builder, builder.loadMetadata(arguments[0], offsetof(Method, code)), arguments[0], type,
-                          arguments.drop_front());
+    return builder.callWithR10(builder.loadMetadata(arguments[0], offsetof(Method, code)), arguments[0], type,
+                               arguments.drop_front());
   case Callee::IndirectDispatch:
-    return callWithMethod(builder, stub(unit, "jaotInterpretSelected"), arguments[0], type, arguments.drop_front());
+    return builder.callWithR10(unit.stub("jaotInterpretSelected"), arguments[0], type,
+                               arguments.drop_front());
   case Callee::Execute: {
     Value *operands = builder.spillSlots(arguments.drop_front(2));
-    return builder.fromSlot(builder.call(Entry::ExecuteInstruction, {arguments[0], arguments[1], operands}), type);
+    return builder.fromSlot(builder.call(Entry::ExecuteInstruction, {arguments[0], arguments[1], operands}),
+                            type);
   }
   }
   llvm_unreachable("every kind is handled");
 }
 
 bool needsClass(Marker marker) {
-  return is_contained({Marker::InstanceOf, Marker::CheckCast, Marker::CheckStore, Marker::Selects, Marker::MirrorOf,
-                       Marker::ClassOfMirror},
+  return is_contained({Marker::InstanceOf, Marker::CheckCast, Marker::CheckStore, Marker::Selects,
+                       Marker::MirrorOf, Marker::ClassOfMirror},
                       marker);
 }
 

@@ -1,4 +1,5 @@
-// jaot's own passes, in the order of the pipeline. Those that return a bool say whether they changed anything.
+// jaot's own passes, in the order of the pipeline. Those that return a bool say whether they changed
+// anything.
 #pragma once
 
 #include "compiler/analysis/Hierarchy.h"
@@ -26,7 +27,8 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier);
 
 /// Keeps the fields of objects that do not escape in registers, and drops their locks.
 bool replaceScalars(Unit &unit, Function &function);
-/// Moves each allocation down to its first use, so that paths without one skip it and its stores need no barrier.
+/// Moves each allocation down to its first use, so that paths without one skip it and its stores need no
+/// barrier.
 void sinkAllocations(Unit &unit, Function &function);
 /// Adds the check of the stack on entry, and polls in loops.
 void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &analyses, Tier tier);
@@ -35,7 +37,8 @@ void keepBasesAlive(Function &function);
 void insertBarriers(Unit &unit, Function &function);
 /// Expands the remaining markers: allocation, locks and header fields.
 void lowerObjects(Unit &unit, Function &function, Tier tier);
-/// Turns narrowing into shifts and snapshot objects into numbers. References are ordinary pointers from here on.
+/// Turns narrowing into shifts and snapshot objects into numbers. References are ordinary pointers from here
+/// on.
 void lowerReferences(Unit &unit, const DataLayout &targetLayout);
 
 /// The calls of a function, last first: expanding them in that order splits each block in linear time.

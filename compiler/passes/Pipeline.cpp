@@ -10,16 +10,18 @@
 namespace jaot::ir {
 namespace {
 
-// LLVM's -O2 for one function, arranged for Java. Inlining is done, so there are no interprocedural passes, which
-// also keeps LLVM from concluding that a recursion cannot throw.
+// LLVM's -O2 for one function, arranged for Java. Inlining is done, so there are no interprocedural passes,
+// which also keeps LLVM from concluding that a recursion cannot throw.
 
 constexpr const char *cheapCleanUp = "early-cse<memssa>,simplifycfg";
-constexpr const char *thoroughCleanUp = "instcombine<no-verify-fixpoint>,jump-threading,gvn<no-pre>,simplifycfg";
+constexpr const char *thoroughCleanUp =
+    "instcombine<no-verify-fixpoint>,jump-threading,gvn<no-pre>,simplifycfg";
 
 constexpr const char *scalarPasses = "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
                                      "correlated-propagation,simplifycfg,reassociate,constraint-elimination";
 
-// Null checks leave by unswitching and bounds checks by IRCE, which wants them before the counters are widened.
+// Null checks leave by unswitching and bounds checks by IRCE, which wants them before the counters are
+// widened.
 constexpr const char *loopPasses =
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,"
     "simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,gvn,"
@@ -58,7 +60,9 @@ bool hasLoop(const Function &function) {
 class CrashContext final : public PrettyStackTraceEntry {
 public:
   CrashContext(const char *stage, const Function &function) : stage(stage), function(function) {}
-  void print(raw_ostream &out) const override { out << "in the stage " << stage << ", on " << function.getName() << '\n'; }
+  void print(raw_ostream &out) const override {
+    out << "in the stage " << stage << ", on " << function.getName() << '\n';
+  }
 
 private:
   const char *stage;

@@ -41,7 +41,8 @@ bool isBounded(Loop &loop, ScalarEvolution &evolution) {
       if (!address || !isReference(address))
         continue;
       const auto *walk = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(address));
-      if (walk && walk->getLoop() == &loop && !isa<SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(&loop)))
+      if (walk && walk->getLoop() == &loop &&
+          !isa<SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(&loop)))
         return true;
     }
   }
@@ -49,9 +50,12 @@ bool isBounded(Loop &loop, ScalarEvolution &evolution) {
 }
 
 /// An allocation on each turn empties the buffer soon, and refilling it is a safepoint.
-bool allocatesEachTurn(const Unit &unit, const DominatorTree &dominators, const BasicBlock *latch, const BasicBlock *header) {
+bool allocatesEachTurn(const Unit &unit, const DominatorTree &dominators, const BasicBlock *latch,
+                       const BasicBlock *header) {
   for (const DomTreeNode *node = dominators.getNode(latch); node; node = node->getIDom()) {
-    if (any_of(*node->getBlock(), [&](const Instruction &instruction) { return unit.markerOf(&instruction) == Marker::NewInstance; }))
+    if (any_of(*node->getBlock(), [&](const Instruction &instruction) {
+          return unit.markerOf(&instruction) == Marker::NewInstance;
+        }))
       return true;
     if (node->getBlock() == header)
       break;
@@ -63,11 +67,14 @@ void insertCheck(Unit &unit, BasicBlock::iterator before, Entry entry, const Deb
   Builder builder(unit);
   builder.SetInsertPoint(before);
   builder.SetCurrentDebugLocation(location);
-  Value *rsp = MetadataAsValue::get(unit.context, MDNode::get(unit.context, MDString::get(unit.context, "rsp")));
+  Value *rsp =
+      MetadataAsValue::get(unit.context, MDNode::get(unit.context, MDString::get(unit.context, "rsp")));
   Value *stack = builder.CreateIntrinsic(builder.getInt64Ty(), Intrinsic::read_register, rsp);
-  Value *limit = builder.CreateLoad(builder.getInt64Ty(), builder.threadField(offsetof(Thread, stackLimit)), true);
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateICmpULE(stack, limit), before, false,
-                                                   MDBuilder(unit.context).createBranchWeights(1, usualWeight * usualWeight)));
+  Value *limit =
+      builder.CreateLoad(builder.getInt64Ty(), builder.threadField(offsetof(Thread, stackLimit)), true);
+  builder.SetInsertPoint(
+      SplitBlockAndInsertIfThen(builder.CreateICmpULE(stack, limit), before, false,
+                                MDBuilder(unit.context).createBranchWeights(1, usualWeight * usualWeight)));
   builder.SetCurrentDebugLocation(location);
   builder.call(entry);
 }
@@ -79,8 +86,12 @@ void useAt(BasicBlock::iterator before, Value *base) {
 void keepAliveThroughout(Loop &loop, Value *base, const DominatorTree &dominators) {
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);
-  erase_if(exits, [](BasicBlock *exit) { return exit->isLandingPad() || isa<UnreachableInst>(exit->getTerminator()); });
-  bool isSeenAtExits = !exits.empty() && all_of(exits, [&](BasicBlock *exit) { return dominators.dominates(base, &*exit->getFirstInsertionPt()); });
+  erase_if(exits, [](BasicBlock *exit) {
+    return exit->isLandingPad() || isa<UnreachableInst>(exit->getTerminator());
+  });
+  bool isSeenAtExits = !exits.empty() && all_of(exits, [&](BasicBlock *exit) {
+    return dominators.dominates(base, &*exit->getFirstInsertionPt());
+  });
   if (isSeenAtExits) {
     for (BasicBlock *exit : exits)
       useAt(exit->getFirstInsertionPt(), base);
@@ -117,8 +128,9 @@ void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &a
     insertCheck(unit, function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), Entry::StackLimit, start);
 }
 
-// LLVM may compute `array + index` ahead of the bounds check, and strength reduction may keep only a pointer that
-// starts before the array or ends past it. Such a pointer would not pin the array, so the array itself must stay live.
+// LLVM may compute `array + index` ahead of the bounds check, and strength reduction may keep only a pointer
+// that starts before the array or ends past it. Such a pointer would not pin the array, so the array itself
+// must stay live.
 void keepBasesAlive(Function &function) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
@@ -141,7 +153,8 @@ void keepBasesAlive(Function &function) {
       Value *base = baseOf(address);
       bool isIndexed = false;
       bool isEarly = stoppingBlocks.contains(access.getParent());
-      for (auto *step = cast<GetElementPtrInst>(address); step; step = dyn_cast<GetElementPtrInst>(step->getPointerOperand())) {
+      for (auto *step = cast<GetElementPtrInst>(address); step;
+           step = dyn_cast<GetElementPtrInst>(step->getPointerOperand())) {
         isIndexed |= !step->hasAllConstantIndices();
         isEarly |= !step->hasAllConstantIndices() && step->getParent() != access.getParent();
       }
@@ -149,7 +162,8 @@ void keepBasesAlive(Function &function) {
         continue;
 
       Loop *outermost = nullptr;
-      for (Loop *loop = loops.getLoopFor(access.getParent()); loop && loop->isLoopInvariant(base); loop = loop->getParentLoop())
+      for (Loop *loop = loops.getLoopFor(access.getParent()); loop && loop->isLoopInvariant(base);
+           loop = loop->getParentLoop())
         outermost = loop;
       if (outermost && stoppingLoops.contains(outermost))
         throughLoops.insert({outermost, base});

@@ -1,5 +1,5 @@
-// Escape analysis. An object whose every use is an access at a constant offset becomes one variable per field.
-// Replacing it frees the objects that it held, so this repeats until nothing changes.
+// Escape analysis. An object whose every use is an access at a constant offset becomes one variable per
+// field. Replacing it frees the objects that it held, so this repeats until nothing changes.
 #include "compiler/frontend/Expansion.h"
 #include "compiler/passes/Passes.h"
 
@@ -103,8 +103,10 @@ private:
         isLocal = true;
       } else if (auto *compare = dyn_cast<ICmpInst>(user)) {
         // Nothing else can be this object, as it is stored nowhere.
-        isLocal = &pointer == &allocation && compare->isEquality() && user->getOperand(0) != user->getOperand(1);
-        answered.emplace_back(user, ConstantInt::getBool(unit.context, compare->getPredicate() == CmpInst::ICMP_NE));
+        isLocal =
+            &pointer == &allocation && compare->isEquality() && user->getOperand(0) != user->getOperand(1);
+        answered.emplace_back(
+            user, ConstantInt::getBool(unit.context, compare->getPredicate() == CmpInst::ICMP_NE));
       } else {
         isLocal = &pointer == &allocation && addMarker(*user);
       }
@@ -139,7 +141,8 @@ bool isSmall(const Unit &unit, const CallBase &allocation) {
 
 void cancelNarrowing(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    if (isa<AddrSpaceCastInst>(instruction) && stripNarrowing(&instruction)->getType() == instruction.getType()) {
+    if (isa<AddrSpaceCastInst>(instruction) &&
+        stripNarrowing(&instruction)->getType() == instruction.getType()) {
       instruction.replaceAllUsesWith(stripNarrowing(&instruction));
       instruction.eraseFromParent();
     }

@@ -25,15 +25,23 @@ std::optional<T> consume(StringRef &name, const std::pair<const char *, T> (&wor
 
 std::optional<Accessor> parseAccessor(const Method &method) {
   using enum Operation;
-  constexpr std::pair<const char *, Operation> operations[] = {
-      {"getAndAdd", GetAndAdd}, {"getAndSet", GetAndSet}, {"get", Get}, {"put", Put},
-      {"compareAndSet", CompareAndSet}, {"weakCompareAndSet", CompareAndSet}, {"compareAndExchange", CompareAndExchange}};
+  constexpr std::pair<const char *, Operation> operations[] = {{"getAndAdd", GetAndAdd},
+                                                               {"getAndSet", GetAndSet},
+                                                               {"get", Get},
+                                                               {"put", Put},
+                                                               {"compareAndSet", CompareAndSet},
+                                                               {"weakCompareAndSet", CompareAndSet},
+                                                               {"compareAndExchange", CompareAndExchange}};
   constexpr std::pair<const char *, Type> types[] = {
-      {"Boolean", Type::Boolean}, {"Byte", Type::Byte}, {"Char", Type::Char}, {"Short", Type::Short}, {"Int", Type::Int},
-      {"Long", Type::Long}, {"Float", Type::Float}, {"Double", Type::Double}, {"Reference", Type::Reference}};
+      {"Boolean", Type::Boolean}, {"Byte", Type::Byte},     {"Char", Type::Char},
+      {"Short", Type::Short},     {"Int", Type::Int},       {"Long", Type::Long},
+      {"Float", Type::Float},     {"Double", Type::Double}, {"Reference", Type::Reference}};
   constexpr std::pair<const char *, AtomicOrdering> orders[] = {
-      {"Volatile", AtomicOrdering::SequentiallyConsistent}, {"Acquire", AtomicOrdering::Acquire},
-      {"Release", AtomicOrdering::Release}, {"Opaque", AtomicOrdering::Monotonic}, {"Plain", AtomicOrdering::Monotonic}};
+      {"Volatile", AtomicOrdering::SequentiallyConsistent},
+      {"Acquire", AtomicOrdering::Acquire},
+      {"Release", AtomicOrdering::Release},
+      {"Opaque", AtomicOrdering::Monotonic},
+      {"Plain", AtomicOrdering::Monotonic}};
 
   StringRef name = method.name.view();
   std::optional<Operation> operation = consume(name, operations);
@@ -43,7 +51,9 @@ std::optional<Accessor> parseAccessor(const Method &method) {
   if (!operation || !type || !name.empty() || !method.argumentTypes().starts_with("LLJ"))
     return std::nullopt;
 
-  size_t values = operation == Get ? 0 : operation == CompareAndSet || operation == CompareAndExchange ? 2 : 1;
+  size_t values = operation == Get                                                ? 0
+                  : operation == CompareAndSet || operation == CompareAndExchange ? 2
+                                                                                  : 1;
   bool isUpdate = operation != Get && operation != Put;
   // The others are written in Java, on top of these.
   if (method.argumentTypes().size() != 3 + values ||
@@ -80,10 +90,13 @@ Value *expandUnsafeIntrinsic(Expansion &builder, const Method &method) {
   constexpr auto strongest = AtomicOrdering::SequentiallyConsistent; // All locked instructions are.
   switch (operation) {
   case Operation::Get: {
-    Value *value = isPlainPrimitive
-                       ? builder.widen(builder.CreateAlignedLoad(builder.unit.storageType(type), address, Align(1)), type)
-                       : builder.load(address, type, nullptr, order);
-    return type == Type::Boolean ? builder.CreateZExt(builder.CreateIsNotNull(value), builder.getInt32Ty()) : value;
+    Value *value =
+        isPlainPrimitive
+            ? builder.widen(builder.CreateAlignedLoad(builder.unit.storageType(type), address, Align(1)),
+                            type)
+            : builder.load(address, type, nullptr, order);
+    return type == Type::Boolean ? builder.CreateZExt(builder.CreateIsNotNull(value), builder.getInt32Ty())
+                                 : value;
   }
   case Operation::Put:
     if (isPlainPrimitive)
@@ -94,17 +107,18 @@ Value *expandUnsafeIntrinsic(Expansion &builder, const Method &method) {
   case Operation::CompareAndSet:
   case Operation::CompareAndExchange: {
     Value *expected = builder.narrow(builder.argument(3), type);
-    Value *outcome = builder.CreateAtomicCmpXchg(address, expected, builder.narrow(builder.argument(4), type), {},
-                                                 strongest, strongest);
+    Value *outcome = builder.CreateAtomicCmpXchg(address, expected, builder.narrow(builder.argument(4), type),
+                                                 {}, strongest, strongest);
     if (operation == Operation::CompareAndSet)
       return builder.CreateZExt(builder.CreateExtractValue(outcome, 1), builder.getInt32Ty());
     return builder.widen(builder.CreateExtractValue(outcome, 0), type);
   }
   case Operation::GetAndAdd:
   case Operation::GetAndSet:
-    return builder.widen(builder.CreateAtomicRMW(operation == Operation::GetAndAdd ? AtomicRMWInst::Add : AtomicRMWInst::Xchg,
-                                                 address, builder.narrow(builder.argument(3), type), {}, strongest),
-                         type);
+    return builder.widen(
+        builder.CreateAtomicRMW(operation == Operation::GetAndAdd ? AtomicRMWInst::Add : AtomicRMWInst::Xchg,
+                                address, builder.narrow(builder.argument(3), type), {}, strongest),
+        type);
   }
   llvm_unreachable("every operation is handled");
 }
