@@ -220,7 +220,7 @@ void Inliner::optimize(Method &method, Function &function) {
     simplify(function, false);
     replaceScalars(unit, function);
     fold();
-    if (runRound(root)) {
+    if (runRound(root) || (policy.copiesLoops && splitMerges(unit, function))) {
       isTidy = false;
     } else if (!isTidy && allocates()) {
       simplify(function, true);

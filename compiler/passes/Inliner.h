@@ -14,6 +14,7 @@ struct InliningPolicy {
   unsigned specializing; // It would learn a class or a constant, or an allocation might go.
   unsigned inLoop;
   unsigned total; // For all the callees of one method that are not trivial.
+  bool copiesLoops = false;
 };
 
 class Inliner {

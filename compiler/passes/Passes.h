@@ -18,6 +18,9 @@ using StableArrays = std::map<const char *, unsigned>;
 
 /// Folds what types and the snapshot decide: constant fields, type tests, dispatch and initialization checks.
 bool foldJava(Unit &unit, Method &method, Function &function, StableArrays &stableArrays);
+/// Gives a new object a copy of the loop that uses it, apart from the rare path that brings another object
+/// there.
+bool splitMerges(Unit &unit, Function &function);
 /// Turns a throw that the same function catches into a branch.
 bool branchLocalThrows(Unit &unit, Function &function);
 /// Expands calls, type tests and whatever else needs a look at a class.
@@ -27,9 +30,8 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier);
 
 /// Keeps the fields of objects that do not escape in registers, and drops their locks.
 bool replaceScalars(Unit &unit, Function &function);
-/// Moves each allocation down to its first use, so that paths without one skip it and its stores need no
-/// barrier.
-void sinkAllocations(Unit &unit, Function &function);
+/// Allocates each remaining object only when and if it escapes.
+void delayAllocations(Unit &unit, Function &function);
 /// Adds the check of the stack on entry, and polls in loops.
 void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &analyses, Tier tier);
 /// Keeps an array visible to the collector while a pointer derived from it, perhaps out of bounds, is in use.

@@ -46,8 +46,8 @@ InliningPolicy policyFor(OptimizationLevel level, ProgramKind kind) {
   if (kind == ProgramKind::JdkPack)
     return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
   if (level == OptimizationLevel::O3)
-    return {.anywhere = 100, .specializing = 400, .inLoop = 500, .total = 8000};
-  return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 4000};
+    return {.anywhere = 100, .specializing = 400, .inLoop = 500, .total = 8000, .copiesLoops = true};
+  return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 4000, .copiesLoops = true};
 }
 
 bool hasLoop(const Function &function) {
@@ -145,6 +145,8 @@ void Pipeline::optimize() {
   for (auto [method, function] : functions) {
     CrashContext context("llvm", *function);
     run(scalar, *function);
+    replaceScalars(unit, *function);
+    delayAllocations(unit, *function);
     if (hasLoop(*function))
       run(loops, *function);
     replaceScalars(unit, *function);
@@ -159,8 +161,6 @@ void Pipeline::optimize() {
 void Pipeline::lower() {
   for (auto [method, function] : functions) {
     CrashContext context("lower", *function);
-    if (tier == Tier::Optimized)
-      sinkAllocations(unit, *function);
     insertSafepoints(unit, *function, functionAnalyses, tier);
     functionAnalyses.clear(*function, function->getName());
     if (tier == Tier::Optimized)
