@@ -30,9 +30,8 @@ set_source_files_properties(driver/CommandLine.cpp PROPERTIES OBJECT_DEPENDS ${o
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/compiler/(store|support|tools)/[^/]*$")
-if(NOT sources MATCHES /backend/)
-  list(APPEND sources tools/NoBackend.cpp)
-endif()
+include(BackendId)
+set_source_files_properties(backend/ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_ID="${JAOT_BACKEND_ID}")
 add_library(jaotcompiler STATIC ${sources})
 # Nothing refers to the tables of natives, so they come in only with the whole runtime.
 target_link_libraries(jaotcompiler PUBLIC jaotstore "$<LINK_LIBRARY:WHOLE_ARCHIVE,jaotrt>"
