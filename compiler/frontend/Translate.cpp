@@ -1,6 +1,7 @@
 // Control flow, locals and the operand stack.
 #include "compiler/frontend/Translate.h"
 
+#include "compiler/frontend/Kernels.h"
 #include "compiler/frontend/Translator.h"
 
 #include <llvm/IR/Dominators.h>
@@ -90,6 +91,15 @@ void Translator::findBlocks() {
 
 void Translator::enterMethod() {
   setsFinalField = method.name == "<init>" && hasFinalInstanceField(holder);
+  if (hasKernel(method)) {
+    KernelCall kernel = callKernel(*this, method, SmallVector<Value *>(make_pointer_range(function.args())));
+    BasicBlock *done = newBlock();
+    BasicBlock *declined = newBlock();
+    CreateCondBr(kernel.isDeclined, declined, done);
+    SetInsertPoint(done);
+    leaveMethod(kernel.result);
+    SetInsertPoint(declined);
+  }
   unsigned slot = 0;
   for (Argument &argument : function.args()) {
     CreateStore(&argument, variable(slot, argument.getType()));

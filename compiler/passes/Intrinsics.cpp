@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Expansion.h"
+#include "compiler/frontend/Kernels.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/IR/IntrinsicsX86.h>
@@ -191,14 +192,22 @@ const IntrinsicMethod *findIntrinsic(const Method &method) {
 
 } // namespace
 
-bool isIntrinsic(const Method &method) { return findIntrinsic(method) || isUnsafeIntrinsic(method); }
+bool isIntrinsic(const Method &method) {
+  return findIntrinsic(method) || hasKernel(method) || isUnsafeIntrinsic(method);
+}
 
 bool expandIntrinsic(Unit &unit, CallBase &call, const Method &method, ArrayRef<Facts> facts) {
   const IntrinsicMethod *row = findIntrinsic(method);
   if (call.hasFnAttr(fallbackAttribute) || (row && row->applies && !row->applies(facts)))
     return false;
   Expansion builder(unit, call);
-  builder.finish(row ? row->expand({builder, facts}) : expandUnsafeIntrinsic(builder, method));
+  if (hasKernel(method)) {
+    KernelCall kernel = callKernel(builder, method, builder.arguments());
+    builder.fallBackIf(kernel.isDeclined);
+    builder.finish(kernel.result);
+  } else {
+    builder.finish(row ? row->expand({builder, facts}) : expandUnsafeIntrinsic(builder, method));
+  }
   return true;
 }
 

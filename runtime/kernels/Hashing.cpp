@@ -1,0 +1,63 @@
+// The polynomial hash of strings and arrays: h = 31 * h + element.
+#include "runtime/kernels/Kernel.h"
+
+#include <array>
+
+namespace jaot {
+namespace {
+
+constexpr size_t blockSize = 32;
+
+/// 31 to the power of blockSize down to 0.
+constexpr std::array<uint32_t, blockSize + 1> powers = [] {
+  std::array<uint32_t, blockSize + 1> table{};
+  table[blockSize] = 1;
+  for (size_t index = blockSize; index > 0; --index)
+    table[index - 1] = table[index] * 31;
+  return table;
+}();
+
+/// The elements of one step are independent of each other, so they are summed side by side.
+template <size_t Step, class T>
+[[gnu::always_inline]] inline uint32_t hashSteps(uint32_t hash, const T *&elements, size_t &count) {
+  for (; count >= Step; count -= Step, elements += Step) {
+    uint32_t sum = 0;
+    for (size_t index = 0; index < Step; ++index)
+      sum += static_cast<uint32_t>(static_cast<jint>(elements[index])) * powers[blockSize - Step + index + 1];
+    hash = hash * powers[blockSize - Step] + sum;
+  }
+  return hash;
+}
+
+template <class T>
+[[gnu::target("avx2")]] uint32_t hashBlocks(uint32_t hash, const T *&elements, size_t &count) {
+  return hashSteps<8>(hashSteps<blockSize>(hash, elements, count), elements, count);
+}
+
+template <class T>
+KernelResult hashRange(Array *array, jint from, jint length, jint initial) {
+  const T *elements = rangeOf<T>(array, from, length);
+  if (!elements)
+    return declined;
+  size_t count = length;
+  auto hash = static_cast<uint32_t>(initial);
+  if (count >= 16 && __builtin_cpu_supports("avx2"))
+    hash = hashBlocks(hash, elements, count);
+  return static_cast<jint>(hashSteps<1>(hashSteps<4>(hash, elements, count), elements, count));
+}
+
+} // namespace
+
+/// The type is one of newarray's codes, with boolean standing for unsigned bytes.
+extern "C" KernelResult jaotKernelHashArray(Array *array, jint from, jint length, jint initial, jint type) {
+  switch (type) {
+  case 4: return hashRange<uint8_t>(array, from, length, initial);
+  case 5: return hashRange<jchar>(array, from, length, initial);
+  case 8: return hashRange<jbyte>(array, from, length, initial);
+  case 9: return hashRange<jshort>(array, from, length, initial);
+  case 10: return hashRange<jint>(array, from, length, initial);
+  default: return declined;
+  }
+}
+
+} // namespace jaot
