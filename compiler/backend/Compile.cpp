@@ -94,9 +94,11 @@ Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy
   for (const auto &stage : std::span(stages).first(stagesThatReadTheVm))
     stage();
   auto finish = [&] {
-    verify(unit.module);
-    for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm))
+    for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm)) {
+      verify(unit.module);
       stage();
+    }
+    verify(unit.module);
     return bufferOf(
         [&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
   };

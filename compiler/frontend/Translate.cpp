@@ -3,6 +3,7 @@
 
 #include "compiler/frontend/Kernels.h"
 #include "compiler/frontend/Translator.h"
+#include "runtime/classfile/StackEffects.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -12,8 +13,6 @@ namespace jaot::ir {
 namespace {
 
 bool isWide(const Value *value) { return value->getType()->getScalarSizeInBits() == 64; }
-
-int distance(Opcode from, Opcode to) { return static_cast<int>(to) - static_cast<int>(from); }
 
 CmpInst::Predicate predicateAt(int index) {
   constexpr CmpInst::Predicate inOpcodeOrder[] = {CmpInst::ICMP_EQ,  CmpInst::ICMP_NE,  CmpInst::ICMP_SLT,
@@ -210,9 +209,8 @@ void Translator::shuffleStack() {
   if (opcode == Opcode::Pop || opcode == Opcode::Pop2)
     return stack.pop_back_n(valuesIn(opcode == Opcode::Pop ? 1 : 2, 0));
 
-  int form = distance(Opcode::Dup, opcode);
-  size_t copied = valuesIn(form / 3 + 1, 0);
-  size_t skipped = valuesIn(form % 3, copied);
+  size_t copied = valuesIn(duplicationOf(opcode).count, 0);
+  size_t skipped = valuesIn(duplicationOf(opcode).skipped, copied);
   SmallVector<Value *> copy(ArrayRef(stack).take_back(copied));
   stack.insert(stack.end() - static_cast<ptrdiff_t>(copied + skipped), copy.begin(), copy.end());
 }
@@ -220,15 +218,15 @@ void Translator::shuffleStack() {
 void Translator::translateInstruction() {
   using enum Opcode;
   Opcode opcode = current.opcode;
-  auto in = [&](Opcode first, Opcode last) { return opcode >= first && opcode <= last; };
+  auto in = [&](Opcode first, Opcode last) { return isBetween(opcode, first, last); };
   auto pushedType = [&] { return unit.valueType(static_cast<Type>(infoOf(opcode).pushes.front())); };
 
   if (in(IConstM1, IConst5))
-    return push(ConstantInt::getSigned(getInt32Ty(), distance(IConst0, opcode)));
+    return push(ConstantInt::getSigned(getInt32Ty(), distanceFrom(IConst0, opcode)));
   if (in(LConst0, LConst1))
-    return push(getInt64(distance(LConst0, opcode)));
+    return push(getInt64(distanceFrom(LConst0, opcode)));
   if (in(FConst0, DConst1))
-    return push(ConstantFP::get(pushedType(), distance(opcode < DConst0 ? FConst0 : DConst0, opcode)));
+    return push(ConstantFP::get(pushedType(), distanceFrom(opcode < DConst0 ? FConst0 : DConst0, opcode)));
   if (in(ILoad, ALoad))
     return push(CreateLoad(pushedType(), variable(current.index, pushedType())));
   if (in(IStore, AStore)) {
@@ -237,9 +235,9 @@ void Translator::translateInstruction() {
     return;
   }
   if (in(IALoad, SALoad))
-    return loadElement(elementTypeAt(distance(IALoad, opcode)));
+    return loadElement(elementTypeAt(distanceFrom(IALoad, opcode)));
   if (in(IAStore, SAStore))
-    return storeElement(elementTypeAt(distance(IAStore, opcode)));
+    return storeElement(elementTypeAt(distanceFrom(IAStore, opcode)));
   if (in(Pop, Swap))
     return shuffleStack();
   if (in(IAdd, LXor))
@@ -249,10 +247,10 @@ void Translator::translateInstruction() {
   if (in(LCmp, DCmpG))
     return push(compare(opcode));
   if (in(IfEq, IfLe))
-    return branchIf(CreateICmp(predicateAt(distance(IfEq, opcode)), pop(), getInt32(0)));
+    return branchIf(CreateICmp(predicateAt(distanceFrom(IfEq, opcode)), pop(), getInt32(0)));
   if (in(IfICmpEq, IfACmpNe)) {
     SmallVector<Value *> operands = pop(2);
-    return branchIf(CreateICmp(predicateAt(distance(IfICmpEq, opcode) % 6), operands[0], operands[1]));
+    return branchIf(CreateICmp(predicateAt(distanceFrom(IfICmpEq, opcode) % 6), operands[0], operands[1]));
   }
   if (in(IReturn, Return))
     return leaveMethod(opcode == Return ? nullptr : pop());

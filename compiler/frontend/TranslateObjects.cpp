@@ -1,6 +1,7 @@
 // Constants, fields, arrays, allocation and type tests.
 #include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Translator.h"
+#include "runtime/classfile/StackEffects.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Resolution.h"
@@ -10,9 +11,6 @@ namespace jaot::ir {
 namespace {
 
 char shapeOf(std::string_view descriptor) { return static_cast<char>(typeOfDescriptor(descriptor.front())); }
-
-/// JVMS table 6.5.newarray-A.
-Type elementTypeOfCode(int32_t code) { return static_cast<Type>("ZCFDBSIJ"[code - 4]); }
 
 } // namespace
 
@@ -89,6 +87,12 @@ Value *Translator::checkedElementAddress(Value *array, Value *index, Type elemen
 void Translator::loadElement(Type element) {
   SmallVector<Value *> operands = pop(2);
   push(load(checkedElementAddress(operands[0], operands[1], element), element, unit.elementTag(element)));
+  if (auto *array = reinterpret_cast<Object *>(unit.heapAddressOf(operands[0]));
+      array && element == Type::Reference) {
+    MDNode *component =
+        MDNode::get(unit.context, ConstantAsMetadata::get(unit.address(array->klass->component)));
+    cast<Instruction>(stripNarrowing(stack.back()))->setMetadata(componentMetadata, component);
+  }
 }
 
 void Translator::storeElement(Type element) {
@@ -109,7 +113,7 @@ void Translator::storeElement(Type element) {
 }
 
 void Translator::allocate() {
-  Class *named = current.opcode == Opcode::NewArray ? &primitiveClass(elementTypeOfCode(current.value))
+  Class *named = current.opcode == Opcode::NewArray ? &primitiveClass(elementTypeOfNewArray(current.value))
                                                     : peekResolvedClass(holder, current.index);
   if (current.opcode == Opcode::New) {
     if (!named || named->isAbstract() || named->kind != ClassKind::Instance)

@@ -27,6 +27,9 @@ enum class Entry : uint8_t {
 /// On a function that cannot be part of a Java recursion, so that calling it needs no check of the stack.
 constexpr const char *shallowAttribute = "jaot.shallow";
 
+/// On a load from an array of the snapshot: the class of its components.
+constexpr const char *componentMetadata = "jaot.component";
+
 /// What a called function stands for.
 struct Callee {
   enum Kind : uint8_t {

@@ -4,6 +4,7 @@
 #include "runtime/classfile/Descriptors.h"
 
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace jaot::ir {
 namespace {
@@ -78,7 +79,8 @@ Facts FactFinder::at(Value *value, const Instruction *where, unsigned depth) {
 Facts FactFinder::ofDefinition(Value *value, unsigned depth) {
   Facts facts;
   if (char *address = unit.heapAddressOf(value)) {
-    facts.exact = reinterpret_cast<Object *>(address)->klass;
+    if (!mayPointInside)
+      facts.exact = reinterpret_cast<Object *>(address)->klass;
   } else if (auto *argument = dyn_cast<Argument>(value)) {
     if (!method.isStatic() && argument->getArgNo() == 0)
       facts.addDeclared(method.holder);
@@ -89,7 +91,10 @@ Facts FactFinder::ofDefinition(Value *value, unsigned depth) {
   } else if (auto *load = dyn_cast<LoadInst>(value)) {
     if (Field *field = unit.fieldOf(*load)) {
       facts.addDeclared(unit.classOfDescriptor(*field->holder, field->descriptor));
-    } else if (load->hasMetadata(LLVMContext::MD_tbaa) && isa<GetElementPtrInst>(load->getPointerOperand())) {
+    } else if (MDNode *component = load->getMetadata(componentMetadata)) {
+      facts.addSupertype(*metadataOf<Class>(mdconst::extract<Constant>(component->getOperand(0))));
+    } else if (load->getMetadata(LLVMContext::MD_tbaa) == unit.elementTag(Type::Reference)) {
+      SaveAndRestore inAddress(mayPointInside, true);
       Facts array = at(baseOf(load->getPointerOperand()), load, depth + 1);
       if (Class *bound = array.bound(); bound && bound->kind == ClassKind::ObjectArray)
         facts.addSupertype(*bound->component);

@@ -46,6 +46,7 @@ private:
   Unit &unit;
   Method &method; // Whose arguments the function has.
   const DominatorTree &dominators;
+  bool mayPointInside = false; // While tracing an address, in which a constant has absorbed its offset.
 };
 
 /// The object that an address lies in.

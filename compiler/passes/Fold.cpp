@@ -150,6 +150,7 @@ private:
     Type type = array->klass->elementType;
     const char *data = start + layout::arrayDataOffset(type);
     if (place < data || place >= data + (size_t(array->length) << sizeShiftOf(type)) ||
+        load.getType() != unit.storageType(type) ||
         load.getMetadata(LLVMContext::MD_tbaa) != unit.elementTag(type) || !hasStableValue(place, type))
       return nullptr;
     return readStable(place, type, dimensions - 1);

@@ -51,6 +51,8 @@ public:
       return false;
     isolatePhiInputs();
     findEscapedBlocks();
+    if (firstEscapes.lookup(home) == &uses.allocation) // An invoke, whose result goes straight to a phi.
+      return false;
     findLiveBlocks();
     if (!findPlaces() || !isWorthwhile())
       return false;
