@@ -97,8 +97,15 @@ std::set<std::string_view> loadedBootPackages() {
   return names;
 }
 
+const Module *locatedModuleOf(std::string_view bootPackage) {
+  const Package *package = findPackage(bootLoader(), bootPackage);
+  return package && package->module->location.text ? package->module.get() : nullptr;
+}
+
 ObjectArray *systemPackageNames() {
   std::set<std::string_view> names = loadedBootPackages();
+  // Java makes a Package from its location, and the modules of proxies have none.
+  std::erase_if(names, [](std::string_view name) { return !locatedModuleOf(name); });
   ObjectArray *array = allocateObjectArray(stringClass.get(), static_cast<jint>(names.size()));
   for (jint index = 0; std::string_view name : names)
     array->set(index++, newString(name));
@@ -106,8 +113,8 @@ ObjectArray *systemPackageNames() {
 }
 
 String *systemPackageLocation(String *name) {
-  const Package *package = findPackage(bootLoader(), textOf(name));
-  return package && package->module->location.text ? newString(package->module->location.view()) : nullptr;
+  const Module *module = locatedModuleOf(textOf(name));
+  return module ? newString(module->location.view()) : nullptr;
 }
 
 } // namespace

@@ -6,12 +6,15 @@ import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.*;
+import java.net.*;
 import java.nio.file.*;
+import java.rmi.server.RMIServerSocketFactory;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
 import javax.management.*;
 import javax.management.openmbean.CompositeData;
+import javax.management.remote.*;
 
 class Main {
   public static void main(String[] args) throws Exception {
@@ -19,6 +22,7 @@ class Main {
     memory();
     deadlock();
     everyAttribute();
+    overRmi();
   }
 
   static void figures() {
@@ -114,6 +118,19 @@ class Main {
         }
       }
     }
-    Probe.show("through JMX", () -> server.getAttribute(new ObjectName(RUNTIME_MXBEAN_NAME), "SpecVersion"));
+  }
+
+  static void overRmi() throws Exception {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    System.setProperty("java.rmi.server.hostname", loopback.getHostAddress());
+    RMIServerSocketFactory sockets = port -> new ServerSocket(port, 5, loopback);
+    var server = JMXConnectorServerFactory.newJMXConnectorServer(
+        new JMXServiceURL("rmi", loopback.getHostAddress(), 0),
+        Map.of("jmx.remote.rmi.server.socket.factory", sockets), getPlatformMBeanServer());
+    server.start();
+    try (JMXConnector client = JMXConnectorFactory.connect(server.getAddress())) {
+      Probe.show("remote", getPlatformMXBean(client.getMBeanServerConnection(), RuntimeMXBean.class)::getSpecVersion);
+    }
+    server.stop();
   }
 }

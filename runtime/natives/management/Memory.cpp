@@ -1,4 +1,5 @@
 // What the memory MXBeans need from the VM. The rest of them is Java: see MemoryFigures.
+#include "runtime/boot/BootState.h"
 #include "runtime/boot/Options.h"
 #include "runtime/heap/History.h"
 #include "runtime/heap/Strings.h"
@@ -35,6 +36,11 @@ Object *collections(bool full) {
                    newString(history.cause));
 }
 
+/// RMI collects garbage when this grows old, to learn which remote references have died.
+jlong millisecondsSinceFullCollection() {
+  return (uptimeNanoseconds() - collectorHistory(true).lastEnd) / nanosecondsPerMillisecond;
+}
+
 Object *newCollector(String *name) {
   constexpr const char *extendedClass = "com/sun/management/internal/GarbageCollectorExtImpl";
   static constinit KnownMethod plain{"sun/management/GarbageCollectorImpl", "<init>"};
@@ -63,5 +69,7 @@ JAOT_NATIVES("sun/management/MemoryImpl", native<newCollector>("newCollector"),
              native<[](Object *, bool on) { currentVmOptions.verboseGc = on; }>("setVerboseGC"));
 
 JAOT_NATIVES("com/sun/management/internal/GcInfoBuilder", native<newGcInfo>("newGcInfo"));
+
+JAOT_NATIVES("sun/rmi/transport/GC", native<millisecondsSinceFullCollection>("maxObjectInspectionAge"));
 
 } // namespace jaot

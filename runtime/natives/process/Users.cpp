@@ -32,23 +32,23 @@ std::optional<Principal> lookUp(int (*get)(Key, Entry *, char *, size_t, Entry *
   return std::nullopt;
 }
 
-constexpr const char *unixSystemClass = "com/sun/security/auth/module/UnixSystem";
-constinit KnownField<String *> userNameField{unixSystemClass, "username"};
-constinit KnownField<jlong> userIdField{unixSystemClass, "uid"};
-constinit KnownField<jlong> groupIdField{unixSystemClass, "gid"};
-constinit KnownField<LongArray *> groupsField{unixSystemClass, "groups"};
+/// UnixSystem belongs to the platform loader, where a KnownField does not look.
+template <class Value>
+void setField(Object &self, std::string_view name, std::string_view descriptor, Value value) {
+  self.store(lookUpField(*self.klass, name, descriptor)->offset, value);
+}
 
 void describeCurrentUser(Object *self) {
   std::optional<Principal> user = findUser(getuid());
-  userNameField.set(*self, user ? newPlatformString(user->name) : nullptr);
-  userIdField.set(*self, getuid());
-  groupIdField.set(*self, user ? user->group : getgid());
+  setField(*self, "username", "Ljava/lang/String;", user ? newPlatformString(user->name) : nullptr);
+  setField(*self, "uid", "J", jlong{getuid()});
+  setField(*self, "gid", "J", jlong{user ? user->group : getgid()});
 
   std::vector<gid_t> ids(getgroups(0, nullptr));
   ids.resize(std::max(getgroups(static_cast<int>(ids.size()), ids.data()), 0));
   LongArray *groups = allocatePrimitiveArray<jlong>(static_cast<jint>(ids.size()));
   std::ranges::copy(ids, groups->data());
-  groupsField.set(*self, groups);
+  setField(*self, "groups", "[J", groups);
 }
 
 } // namespace
@@ -58,6 +58,6 @@ std::optional<Principal> findUser(const char *name) { return lookUp(getpwnam_r, 
 std::optional<Principal> findGroup(gid_t id) { return lookUp(getgrgid_r, id); }
 std::optional<Principal> findGroup(const char *name) { return lookUp(getgrnam_r, name); }
 
-JAOT_NATIVES(unixSystemClass, native<describeCurrentUser>("getUnixInfo"));
+JAOT_NATIVES("com/sun/security/auth/module/UnixSystem", native<describeCurrentUser>("getUnixInfo"));
 
 } // namespace jaot

@@ -17,7 +17,8 @@ namespace jaot {
 namespace {
 
 /// Every native method of these is implemented or excused.
-constexpr std::string_view coveredModules[] = {"java.base", "java.management", "java.prefs", "jdk.management",
+constexpr std::string_view coveredModules[] = {"java.base", "java.management",   "java.prefs",
+                                               "java.rmi",  "jdk.security.auth", "jdk.management",
                                                "jdk.net"};
 
 struct Excuse {
@@ -53,6 +54,7 @@ const Excuse excuses[] = {
       "sun/management/VMManagementImpl.getTotalApplicationNonStoppedTime",
       "sun/management/VMManagementImpl.getTotalSafepointTime",
       "sun/management/VMManagementImpl.getUnloadedClassSize"}},
+    {"For Windows.", {"com/sun/security/auth/module/NTSystem.*"}},
     {"Linux has dropped the Sockets Direct Protocol.", {"sun/net/sdp/SdpSupport.*"}},
     {"Called only once DefaultProxySelector.init has found GNOME's settings.",
      {"sun/net/spi/DefaultProxySelector.getSystemProxies"}},
