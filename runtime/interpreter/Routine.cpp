@@ -1,6 +1,7 @@
 #include "runtime/interpreter/Routine.h"
 
 #include "runtime/interpreter/Translator.h"
+#include "runtime/loader/Module.h"
 #include "runtime/threads/Mutex.h"
 
 #include <algorithm>
@@ -140,7 +141,7 @@ void printInterpreterStatistics() {
   forEachClass([&](Class &klass) {
     for (const Method &method : klass.methods)
       if (const Routine *routine = peekRoutine(method))
-        rows.push_back({routine->calls, routine->backEdges, klass.isJdk(), method.externalName()});
+        rows.push_back({routine->calls, routine->backEdges, klass.module->isJdk, method.externalName()});
   });
   std::ranges::sort(rows, std::greater(), [](const Row &row) { return row.calls + row.backEdges; });
 
