@@ -2,6 +2,7 @@
 
 #include "compiler/backend/CodeTableWriter.h"
 
+#include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
@@ -27,8 +28,8 @@ constexpr const char *triple = "x86_64-unknown-linux-gnu";
 constexpr std::pair<const char *, const char *> llvmOptions[] = {
     // Arguments are stored, never pushed, so a landing pad's stack pointer is that of the call.
     {"no-x86-call-frame-opt", "true"},
-    // Each invariant null check is a candidate, and copies next to nothing.
-    {"unswitch-threshold", "150"},
+    // A guard's two sides count, though one is a single call.
+    {"unswitch-threshold", "100"},
     {"irce-skip-profitability-checks", "true"},
 };
 
@@ -70,6 +71,7 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
 
   llvm::legacy::PassManager passes;
   passes.add(new llvm::TargetLibraryInfoWrapperPass(target.getTargetTriple()));
+  passes.add(new llvm::RuntimeLibraryInfoWrapper(target.getTargetTriple()));
   passes.add(llvm::createTargetTransformInfoWrapperPass(target.getTargetIRAnalysis()));
   llvm::TargetPassConfig *config = target.createPassConfig(passes);
   config->setDisableVerify(true);

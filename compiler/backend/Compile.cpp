@@ -76,7 +76,7 @@ Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy
 
   const std::function<void()> stages[] = {
       [&] { pipeline.translate(plan.methods); },
-      [&] { pipeline.optimizeJava(hierarchy, program.kind); },
+      [&] { pipeline.optimizeJava(hierarchy, program); },
       [&] { pipeline.lowerTypes(); },
       [&] { pipeline.optimize(); },
       [&] { pipeline.lower(); },

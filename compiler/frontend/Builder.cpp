@@ -158,7 +158,8 @@ Value *Builder::loadMetadata(Value *address, int64_t offset) {
 }
 
 Value *Builder::isObjectArrayClass(Value *klass) {
-  Value *kind = load(metadataField(klass, offsetof(Class, kind)), Type::Byte, unit.aliasTag("class kind"));
+  Value *kind =
+      load(metadataField(klass, offsetof(Class, kind)), Type::Byte, unit.aliasTag("class kind", false));
   return CreateICmpEQ(kind, getInt32(static_cast<uint32_t>(ClassKind::ObjectArray)));
 }
 

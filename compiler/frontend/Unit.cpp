@@ -59,7 +59,8 @@ void describeEffects(Function &function, Effects effects) {
 Unit::Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo)
     : module(name, context), referenceType(PointerType::get(context, referenceSpace)),
       narrowType(PointerType::get(context, narrowSpace)), pointerType(PointerType::get(context, 0)),
-      debugBuilder(module), hasLines(debugInfo), aliasRoot(MDBuilder(context).createTBAARoot("java")) {
+      debugBuilder(module), hasLines(debugInfo), aliasRoot(MDBuilder(context).createTBAARoot("java")),
+      heapAliasType(MDBuilder(context).createTBAAScalarTypeNode("heap", aliasRoot)) {
   module.setDataLayout(
       concat(targetLayout.getStringRepresentation(), "-ni:", referenceSpace, ':', narrowSpace));
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
@@ -255,10 +256,14 @@ std::optional<Callee> Unit::calleeOf(const CallBase &call) const {
   return found == callees.end() ? std::nullopt : std::optional(found->second);
 }
 
-MDNode *Unit::aliasTag(StringRef name) {
+MDNode *Unit::aliasTag(StringRef name, bool inHeap) {
   MDBuilder builder(context);
-  MDNode *type = builder.createTBAAScalarTypeNode(name, aliasRoot);
+  MDNode *type = builder.createTBAAScalarTypeNode(name, inHeap ? heapAliasType : aliasRoot);
   return builder.createTBAAStructTagNode(type, type, 0);
+}
+
+MDNode *Unit::wholeHeapTag() {
+  return MDBuilder(context).createTBAAStructTagNode(heapAliasType, heapAliasType, 0);
 }
 
 MDNode *Unit::aliasTag(Field &field) {

@@ -89,7 +89,9 @@ public:
   // Each field, and each type of array element, is memory that nothing else overlaps.
   MDNode *aliasTag(Field &field);
   MDNode *elementTag(Type element);
-  MDNode *aliasTag(StringRef name);
+  MDNode *aliasTag(StringRef name, bool inHeap = true);
+  /// Overlaps every field and element.
+  MDNode *wholeHeapTag();
   Field *fieldOf(const Instruction &access) const;
 
   // A debug location doubles as a Java position, since LLVM carries it through inlining and code generation.
@@ -109,6 +111,7 @@ private:
   DIBuilder debugBuilder;
   bool hasLines;
   MDNode *aliasRoot;
+  MDNode *heapAliasType;
   DenseMap<const Function *, Marker> markers;
   DenseMap<const Function *, Callee> callees;
   DenseMap<const Method *, Function *> directCallees;

@@ -55,7 +55,7 @@ void insertBarriers(Unit &unit, Function &function) {
           builder.CreateLShr(builder.CreatePtrToInt(address, builder.getInt64Ty()), layout::cardShift);
       Value *table = builder.CreateIntToPtr(builder.getInt64(layout::cardTable), unit.pointerType);
       builder.store(builder.getInt32(layout::dirtyCard), builder.CreatePtrAdd(table, card), Type::Byte,
-                    unit.aliasTag("card"));
+                    unit.aliasTag("card", false));
     }
     newestOnExit[block] = newest;
   }

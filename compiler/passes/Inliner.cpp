@@ -133,7 +133,7 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
   std::vector<std::string_view> parameters = parametersOf(callee.descriptor);
   for (auto [index, argument] : enumerate(site.call->args())) {
     specializes |= unit.asMarker(argument, Marker::NewInstance) && !traits.hasLoop;
-    if (Class *exact = site.facts[index].exact; exact && traits.dispatches) {
+    if (Class *exact = site.facts[index].exact; exact && traits.dispatches && &callee != &root.method) {
       size_t receivers = callee.isStatic() ? 0 : 1;
       Class *declared = index < receivers
                             ? callee.holder.get()
@@ -143,10 +143,14 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
   }
 
   unsigned limit = specializes ? policy.specializing : policy.anywhere;
-  // A callee with a loop of its own pays for its call, unless it gains from its arguments.
   if (site.loopDepth > 0 || &callee == &root.method)
-    limit = std::max(limit, traits.hasLoop && !specializes ? policy.inLoop / 3 : policy.inLoop);
-  return limit;
+    limit = std::max(limit, policy.inLoop);
+  // A callee with a loop of its own pays for its call, so it must gain from its arguments.
+  if (traits.hasLoop && !specializes)
+    limit = std::min(limit, policy.anywhere + policy.inLoop / 8);
+  // A large callee brings many calls of its own, and it is worse to inline it without those than not at all.
+  return root.spent > policy.total / 3 ? std::min(limit, std::max(policy.anywhere, policy.inLoop / 3))
+                                       : limit;
 }
 
 bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee) {
@@ -162,7 +166,8 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
     return false;
   if (size <= trivialSize && info.traits.size <= 3 * trivialSize && size > 0)
     return depth < maxForcedDepth;
-  return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= policy.total;
+  unsigned budget = size <= policy.anywhere ? 2 * policy.total : policy.total;
+  return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= budget;
 }
 
 bool Inliner::improve(Root &root, const Site &site) {

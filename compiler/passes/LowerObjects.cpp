@@ -17,15 +17,27 @@ BasicBlock *slowPath(Expansion &builder, Entry entry, ArrayRef<Value *> argument
   return slow;
 }
 
+/// To LLVM the header overlaps every field, so its stores stay ahead of whichever one publishes the object.
+void storeHeader(Builder &builder, Value *object, size_t offset, Value *word) {
+  builder.store(word, builder.offsetBy(object, static_cast<int64_t>(offset)), Type::Int,
+                builder.unit.wholeHeapTag());
+}
+
 Value *allocate(Expansion &builder, Value *size, BasicBlock *slow) {
+  auto tagged = [&](Instruction *access, StringRef field) {
+    access->setMetadata(LLVMContext::MD_tbaa, builder.unit.aliasTag(field, false));
+    return access;
+  };
   PointerType *type = builder.unit.referenceType;
-  Value *object = builder.CreateLoad(type, builder.threadField(offsetof(Thread, allocationTop)));
+  Value *topField = builder.threadField(offsetof(Thread, allocationTop));
+  Value *object = tagged(builder.CreateLoad(type, topField), "allocation top");
   Value *top = builder.CreatePtrAdd(object, size);
-  Value *end = builder.CreateLoad(type, builder.threadField(offsetof(Thread, allocationEnd)));
+  // Volatile, so that it is compared straight from memory and takes no register.
+  Value *end = tagged(builder.CreateLoad(type, builder.threadField(offsetof(Thread, allocationEnd)), true),
+                      "allocation end");
   builder.leaveRarelyIf(builder.CreateICmpUGT(top, end), slow);
-  builder.CreateStore(top, builder.threadField(offsetof(Thread, allocationTop)));
-  // With no alias tag, this store stays ahead of whichever one publishes the object.
-  builder.CreateStore(builder.argument(0), builder.offsetBy(object, layout::classOffset));
+  tagged(builder.CreateStore(top, topField), "allocation top");
+  storeHeader(builder, object, layout::classOffset, builder.argument(0));
   return object;
 }
 
@@ -47,7 +59,7 @@ Value *allocateArray(Expansion &builder) {
                            ~(layout::objectAlignment - 1));
   Value *array =
       allocate(builder, size, slowPath(builder, Entry::RefillForArray, {builder.argument(0), length}));
-  builder.CreateStore(length, builder.offsetBy(array, layout::arrayLengthOffset));
+  storeHeader(builder, array, layout::arrayLengthOffset, length);
   return array;
 }
 
@@ -116,7 +128,9 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier) {
     return true;
   }
   case Marker::Publish:
-    builder.CreateFence(AtomicOrdering::Release, SyncScope::SingleThread); // x86 keeps stores in order.
+    // x86 keeps stores in order, so this only has to hold back LLVM.
+    builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "", "~{memory}", true))
+        ->setMetadata(LLVMContext::MD_tbaa, unit.wholeHeapTag());
     replaceCall(call, nullptr);
     return true;
   case Marker::KeepAlive:

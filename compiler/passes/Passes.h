@@ -32,6 +32,8 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier);
 bool replaceScalars(Unit &unit, Function &function);
 /// Allocates each remaining object only when and if it escapes.
 void delayAllocations(Unit &unit, Function &function);
+/// Peels the first turn off each inner loop that repeats a check whose outcome cannot change.
+bool peelLoops(Function &function, FunctionAnalysisManager &analyses);
 /// Adds the check of the stack on entry, and polls in loops.
 void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &analyses, Tier tier);
 /// Keeps an array visible to the collector while a pointer derived from it, perhaps out of bounds, is in use.

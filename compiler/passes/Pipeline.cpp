@@ -20,13 +20,16 @@ constexpr const char *thoroughCleanUp =
 constexpr const char *scalarPasses = "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
                                      "correlated-propagation,simplifycfg,reassociate,constraint-elimination";
 
-// Null checks leave by unswitching and bounds checks by IRCE, which wants them before the counters are
+constexpr const char *rotationPasses =
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,"
+    "loop-rotate,licm,simple-loop-unswitch<no-nontrivial>)";
+constexpr const char *afterPeeling = "early-cse<memssa>,gvn,simplifycfg";
+
+// Invariant guards leave by unswitching and bounds checks by IRCE, which wants them before the counters are
 // widened.
 constexpr const char *loopPasses =
-    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm,"
-    "simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,gvn,"
-    "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,constraint-elimination,irce,simplifycfg,"
-    "loop(indvars,loop-idiom,loop-deletion,loop-unroll-full)";
+    "loop-mssa(licm,simple-loop-unswitch<nontrivial>),simplifycfg,instcombine<no-verify-fixpoint>,"
+    "constraint-elimination,irce,simplifycfg,loop(indvars,loop-idiom,loop-deletion,loop-unroll-full)";
 
 constexpr const char *redundancyPasses = "gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,"
                                          "correlated-propagation,dse,adce,simplifycfg<switch-range-to-icmp>";
@@ -37,17 +40,20 @@ constexpr const char *vectorPasses =
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),loop-sink";
 
 constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;no-keep-loops>";
-constexpr const char *loweredCleanUp = "instsimplify,early-cse";
+// This also keeps the allocation buffer's top in a register from one allocation to the next.
+constexpr const char *loweredCleanUp = "gvn";
 
-InliningPolicy policyFor(OptimizationLevel level, ProgramKind kind) {
+/// In a large program most code is cold, and with no profile there is no telling which.
+constexpr size_t largeProgramMethods = 5000;
+
+InliningPolicy policyFor(OptimizationLevel level, const Program &program) {
   if (level == OptimizationLevel::Os)
     return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
-  // The pack is in every executable, and a program inlines for itself what it uses most.
-  if (kind == ProgramKind::JdkPack)
-    return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
   if (level == OptimizationLevel::O3)
-    return {.anywhere = 100, .specializing = 400, .inLoop = 500, .total = 8000, .copiesLoops = true};
-  return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 4000, .copiesLoops = true};
+    return {.anywhere = 70, .specializing = 330, .inLoop = 400, .total = 6000, .copiesLoops = true};
+  if (program.methods.size() > largeProgramMethods)
+    return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
+  return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 3000, .copiesLoops = true};
 }
 
 bool hasLoop(const Function &function) {
@@ -107,12 +113,12 @@ void Pipeline::translate(std::span<Method *const> methods) {
   }
 }
 
-void Pipeline::optimizeJava(const Hierarchy &hierarchy, ProgramKind kind) {
+void Pipeline::optimizeJava(const Hierarchy &hierarchy, const Program &program) {
   FunctionPassManager cheap = parse(cheapCleanUp);
   FunctionPassManager thorough = parse(thoroughCleanUp);
   auto simplify = [&](Function &function, bool isThorough) { run(isThorough ? thorough : cheap, function); };
   FunctionPassManager quick = parse("early-cse,simplifycfg");
-  Inliner inliner(unit, hierarchy, policyFor(options.level, kind), simplify);
+  Inliner inliner(unit, hierarchy, policyFor(options.level, program), simplify);
   StableArrays stableArrays;
   for (auto [method, function] : functions) {
     CrashContext context("java", *function);
@@ -138,6 +144,8 @@ void Pipeline::optimize() {
   if (tier == Tier::Quick)
     return;
   FunctionPassManager scalar = parse(scalarPasses);
+  FunctionPassManager rotation = parse(rotationPasses);
+  FunctionPassManager peeled = parse(afterPeeling);
   FunctionPassManager loops = parse(loopPasses);
   FunctionPassManager redundancy = parse(redundancyPasses);
   FunctionPassManager vector = parse(vectorPasses);
@@ -147,8 +155,12 @@ void Pipeline::optimize() {
     run(scalar, *function);
     replaceScalars(unit, *function);
     delayAllocations(unit, *function);
-    if (hasLoop(*function))
+    if (hasLoop(*function)) {
+      run(rotation, *function);
+      if (options.level != OptimizationLevel::Os && peelLoops(*function, functionAnalyses))
+        run(peeled, *function);
       run(loops, *function);
+    }
     replaceScalars(unit, *function);
     run(redundancy, *function);
     if (hasLoop(*function))

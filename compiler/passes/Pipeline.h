@@ -15,7 +15,7 @@ public:
 
   // The stages that read the VM. After them, the IR alone decides the object file.
   void translate(std::span<Method *const> methods);
-  void optimizeJava(const Hierarchy &hierarchy, ProgramKind kind);
+  void optimizeJava(const Hierarchy &hierarchy, const Program &program);
   void lowerTypes();
 
   void optimize();
