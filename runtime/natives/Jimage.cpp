@@ -1,4 +1,4 @@
-// Lets jdk.internal.jimage read the store.
+// Lets jdk.internal.jimage and ZipFile read the store in place.
 #include "runtime/heap/Strings.h"
 #include "runtime/natives/Native.h"
 #include "runtime/store/Store.h"
@@ -11,12 +11,13 @@ namespace {
 
 constinit KnownMethod wrapAddress{"java/nio/DirectByteBuffer", "<init>", "(JJ)V"};
 
+Object *wrap(std::span<const uint8_t> bytes) {
+  return construct(wrapAddress, reinterpret_cast<jlong>(bytes.data()), static_cast<jlong>(bytes.size()));
+}
+
 /// Null has Java map the file itself, as it must for a real JDK's image.
 Object *getNativeMap(String *path) {
-  if (toUtf8(nonNull(path)) != embeddedJdkImage)
-    return nullptr;
-  std::span<const uint8_t> image = jdkImage();
-  return construct(wrapAddress, reinterpret_cast<jlong>(image.data()), static_cast<jlong>(image.size()));
+  return toUtf8(nonNull(path)) == embeddedJdkImage ? wrap(jdkImage()) : nullptr;
 }
 
 ByteArray *unpackFrame(ByteArray *content) {
@@ -30,11 +31,19 @@ ByteArray *unpackFrame(ByteArray *content) {
   return result;
 }
 
+/// Null unless the file lies in the store as it is.
+Object *viewEmbeddedArchive(String *path) {
+  std::optional<std::span<const uint8_t>> file = viewEmbeddedFile(toUtf8(nonNull(path)));
+  return file ? wrap(*file) : nullptr;
+}
+
 } // namespace
 
 JAOT_NATIVES("jdk/internal/jimage/NativeImageBuffer", native<getNativeMap>("getNativeMap"));
 JAOT_NATIVES("jdk/internal/jimage/ImageReaderFactory",
              native<[]() -> String * { return newString(embeddedJdkImage); }>("embeddedImagePath"));
 JAOT_NATIVES("jdk/internal/jimage/decompressor/Decompressor", native<unpackFrame>("unpackFrame"));
+
+JAOT_NATIVES("java/util/zip/EmbeddedArchive", native<viewEmbeddedArchive>("view"));
 
 } // namespace jaot

@@ -1,9 +1,11 @@
 // The class path and java.home are read-only files inside the executable, for java.io and NIO alike.
 // RUN: rm -rf %t && mkdir -p %t/classes/data/empty && echo hello > %t/classes/data/greeting.txt
 // RUN: %javac -d %t/classes %s %S/Inputs/Probe.java
-// RUN: %jaot -cp %t/classes Main -o %t/main && rm -r %t/classes
+// RUN: echo packed > %t/packed.txt && %jar cf %t/library.jar -C %t packed.txt
+// RUN: %jaot -cp %t/classes:%t/library.jar Main -o %t/main && rm -r %t/classes %t/library.jar
 // RUN: cd %t && ./main | FileCheck %s --match-full-lines
 import java.io.*;
+import java.net.URL;
 import java.nio.channels.FileChannel;
 import java.nio.file.*;
 import java.util.*;
@@ -55,6 +57,14 @@ class Main {
     Probe.run("delete", () -> Files.delete(text));
     // CHECK: make: java.nio.file.FileSystemException: {{.*}}/data/new: Read-only file system
     Probe.show("make", () -> Files.createDirectories(data.resolve("new")));
+
+    URL packed = Main.class.getResource("packed.txt");
+    // CHECK: in a jar: [packed]
+    Probe.show("in a jar", () -> new String(packed.openStream().readAllBytes()).strip());
+    // CHECK: jar as a folder: [packed]
+    try (var jar = FileSystems.newFileSystem(packed.toURI(), Map.of())) {
+      Probe.show("jar as a folder", () -> Files.readString(jar.getPath("packed.txt")).strip());
+    }
 
     // CHECK: java.home: [true]
     Probe.show("java.home", () -> Files.readString(Path.of(System.getProperty("java.home"), "release"))
