@@ -55,7 +55,7 @@ size_t nextBufferSize() {
 bool isWithinLimits(size_t bytes) {
   size_t used = space.usedBytes() + bytes;
   if (threadAllocation.isInEmergency)
-    return sizing.fitsInHeap(used - std::min(used, emergencyBytes));
+    return sizing.fitsInHeap(excess(used, emergencyBytes));
   return epoch.allocatedBytes < sizing.nurseryBytes() && sizing.fitsInHeap(used);
 }
 
@@ -75,7 +75,7 @@ Address tryAllocate(size_t size) {
     return 0;
   epoch.allocatedBytes += bytes;
   // The free memory that was resident lay in the wrong places, and must not stay on top of this.
-  if (bytes - std::min(bytes, extent.dirtyBytes) > sizing.nurseryBytes())
+  if (excess(bytes, extent.dirtyBytes) > sizing.nurseryBytes())
     space.shrinkTo(sizing.residentTarget());
   guard.unlock();
 

@@ -131,6 +131,17 @@ bool escalateUntilRoomFor(size_t bytes, Pause &pause) {
   return true;
 }
 
+[[gnu::noinline]] bool collectForAllocation(size_t bytes, uint64_t failedEpoch) {
+  // Threads run out of eden together. Those that waited here need not stop the world again.
+  std::lock_guard guard(allocationFailureLock);
+  if (epoch.number != failedEpoch)
+    return true;
+  bool hasRoom = false;
+  Pause pause("Allocation Failure");
+  pause.run([&] { hasRoom = escalateUntilRoomFor(bytes, pause); });
+  return hasRoom;
+}
+
 [[gnu::noinline]] void collectOnRequest(std::string_view cause) {
   Pause pause(cause);
   pause.run([&] {
@@ -154,14 +165,8 @@ void initializeHeap() {
 }
 
 bool gc::makeRoom(size_t bytes, uint64_t failedEpoch) {
-  // Threads run out of eden together. Those that waited here need not stop the world again.
-  std::lock_guard guard(allocationFailureLock);
-  if (epoch.number != failedEpoch)
-    return true;
-  bool hasRoom = false;
-  Pause pause("Allocation Failure");
-  pause.run([&] { hasRoom = escalateUntilRoomFor(bytes, pause); });
-  return hasRoom;
+  wipeStackBelow();
+  return collectForAllocation(bytes, failedEpoch);
 }
 
 void gc::collectForStress() {
@@ -184,7 +189,7 @@ HeapUsage heapUsage() {
   size_t maximum = sizing.maxBytes();
   std::lock_guard guard(space.lock);
   size_t used = std::min(space.usedBytes(), maximum);
-  size_t beforeNextCollection = sizing.nurseryBytes() - std::min(epoch.allocatedBytes, sizing.nurseryBytes());
+  size_t beforeNextCollection = excess(sizing.nurseryBytes(), epoch.allocatedBytes);
   size_t committed = std::max({space.residentBytes(), used + beforeNextCollection, vmOptions().initialHeap});
   return {used, std::min(committed, maximum), maximum};
 }

@@ -49,8 +49,7 @@ bool Sizing::fitsInHeap(size_t bytes) {
 
 bool Sizing::isFullCollectionDue() const {
   // What has died in a generation that no longer grows is found too, at a negligible cost.
-  bool isOverdue =
-      oldBytes() > leastHeadroom && sinceFullCollection > std::max<Seconds>(30s, 500 * lastFullPause);
+  bool isOverdue = oldBytes() > leastHeadroom && sinceFull.time > std::max<Seconds>(30s, 500 * lastFullPause);
   return isOverdue || oldBytes() > std::max(oldLimit, vmOptions().initialHeap / 2);
 }
 
@@ -62,8 +61,7 @@ size_t Sizing::residentTarget() {
 
 /// HotSpot's rule: a second for each free megabyte.
 jlong Sizing::softReferenceLifetime() {
-  size_t freeBytes = maxBytes() - std::min(liveBytes, maxBytes());
-  return static_cast<jlong>(freeBytes / megabyte * 1000);
+  return static_cast<jlong>(excess(maxBytes(), liveBytes) / megabyte * 1000);
 }
 
 void Sizing::resizeNursery(const Cycle &cycle, Seconds traceTime) {
@@ -72,24 +70,44 @@ void Sizing::resizeNursery(const Cycle &cycle, Seconds traceTime) {
   blend(averageMutatorTime, cycle.mutatorTime);
   double share = averagePause / (averagePause + averageMutatorTime);
 
-  double factor = 1;
-  if (averageTraceTime > traceTimeGoal || share < youngTimeGoal / 8)
-    factor = 0.75;
-  else if (share > youngTimeGoal && std::max(averageTraceTime, traceTime) * 1.5 < traceTimeGoal)
-    factor = 1.5;
+  size_t wanted = nursery;
+  if (share < youngTimeGoal / 8) {
+    wanted = nursery / 4 * 3;
+    nurseryFloor = std::min(nurseryFloor, wanted);
+  } else if (averageTraceTime > traceTimeGoal) {
+    wanted = nursery / 4 * 3;
+  } else if (share > youngTimeGoal && std::max(averageTraceTime, traceTime) * 1.5 < traceTimeGoal) {
+    wanted = nursery / 2 * 3;
+  }
 
   static const auto processors = static_cast<unsigned>(availableProcessors());
-  size_t most = std::max({16 * megabyte * std::clamp(cycle.allocatingThreads, 2U, std::max(processors, 2U)),
-                          oldBytes() / 8, vmOptions().initialHeap / 4});
-  most = std::min(most, maxBytes() / 4);
-  size_t resized =
-      std::min(std::max(static_cast<size_t>(static_cast<double>(nursery) * factor), leastNursery), most);
+  unsigned busyProcessors = std::max(std::min(cycle.allocatingThreads, processors), 2U);
+  size_t most = std::max({16 * megabyte * busyProcessors, oldBytes() / 8, vmOptions().initialHeap / 4});
+  setNursery(std::min(wanted, most));
+}
 
+void Sizing::setNursery(size_t bytes) {
+  bytes = std::min(std::max({bytes, nurseryFloor, leastNursery}), maxBytes() / 4);
   // The averages should describe the new size, or they would ask for the same change again.
-  double change = static_cast<double>(resized) / static_cast<double>(nursery);
+  double change = static_cast<double>(bytes) / static_cast<double>(nursery);
   averageTraceTime *= change;
   averageMutatorTime *= change;
-  nursery = resized;
+  nursery = bytes;
+}
+
+/// A program that builds a structure and drops it, over and over, has all of it copied and then marked. A
+/// nursery that outlasts the structure spares both, and is worth longer pauses.
+void Sizing::outlastPromotedObjects(size_t diedBytes, double collectingShare) {
+  constexpr double worthwhileShare = 0.1;
+  constexpr size_t largestFloor = 256 * megabyte;
+  nurseryFloor = nurseryFloor / 4 * 3;
+  if (collectingShare < worthwhileShare || diedBytes == 0)
+    return;
+  // Little's law, with allocation as the clock.
+  auto lifetime = static_cast<size_t>(static_cast<double>(liveBytes) / static_cast<double>(diedBytes) *
+                                      static_cast<double>(sinceFull.allocatedBytes));
+  if (size_t affordable = std::min(4 * liveBytes + leastHeadroom, largestFloor); lifetime < affordable)
+    nurseryFloor = std::max(nurseryFloor, std::min(2 * lifetime, affordable));
 }
 
 /// Aging is wasted while most survivors survive again. Now and then it is tried anew.
@@ -102,28 +120,35 @@ void Sizing::chooseTenuring(const TraceTotals &totals) {
   agedBytes = totals.agedBytes;
 }
 
+void Sizing::Totals::add(const Cycle &cycle) {
+  allocatedBytes += cycle.allocatedBytes;
+  time += cycle.mutatorTime + cycle.pause;
+  pauses += cycle.pause;
+}
+
 void Sizing::afterYoungCollection(const Cycle &cycle, const CollectionResult &result) {
+  sinceFull.add(cycle);
   lastAllocatedBytes = cycle.allocatedBytes;
-  sinceFullCollection += cycle.mutatorTime + cycle.pause;
   chooseTenuring(result.totals);
   resizeNursery(cycle, result.traceTime);
 }
 
 void Sizing::afterFullCollection(const Cycle &cycle, size_t oldBytesBefore) {
-  Seconds interval = sinceFullCollection + cycle.mutatorTime;
-  auto growth = static_cast<double>(oldBytesBefore - std::min(liveBytes, oldBytesBefore));
+  sinceFull.add(cycle);
+  auto growth = static_cast<double>(excess(oldBytesBefore, liveBytes));
   liveBytes = oldBytes();
+  outlastPromotedObjects(excess(oldBytesBefore, liveBytes), sinceFull.pauses / sinceFull.time);
+  setNursery(nursery);
 
   // What the generation would take, at its recent rate of growth, to keep full collections to their share.
-  double wanted = growth * (cycle.pause / fullTimeGoal / std::max<Seconds>(interval, 1us));
-  size_t headroom =
-      std::max(std::clamp(static_cast<size_t>(wanted), liveBytes / 3, liveBytes), leastHeadroom);
-  size_t freeBytes = maxBytes() - std::min(liveBytes, maxBytes());
-  oldLimit = liveBytes + std::min(headroom, freeBytes / 4 * 3);
+  auto wanted = static_cast<size_t>(growth * (cycle.pause / sinceFull.time) / fullTimeGoal);
+  size_t most = liveBytes + std::min(liveBytes + 2 * leastHeadroom, 128 * megabyte);
+  size_t headroom = std::clamp(wanted, std::max(liveBytes / 3, leastHeadroom), most);
+  oldLimit = liveBytes + std::min(headroom, excess(maxBytes(), liveBytes) / 4 * 3);
 
   agedBytes = 0;
   lastAllocatedBytes = 0;
-  sinceFullCollection = {};
+  sinceFull = {};
   lastFullPause = cycle.pause;
 }
 

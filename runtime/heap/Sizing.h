@@ -36,7 +36,17 @@ public:
   void afterFullCollection(const Cycle &cycle, size_t oldBytesBefore);
 
 private:
+  struct Totals {
+    size_t allocatedBytes = 0;
+    Seconds time{};
+    Seconds pauses{};
+
+    void add(const Cycle &cycle);
+  };
+
   void resizeNursery(const Cycle &cycle, Seconds traceTime);
+  void setNursery(size_t bytes);
+  void outlastPromotedObjects(size_t diedBytes, double collectingShare);
   void chooseTenuring(const TraceTotals &totals);
 
   static constexpr size_t leastNursery = 4 * megabyte;
@@ -44,6 +54,7 @@ private:
 
   std::atomic<size_t> maximum = 0;
   size_t nursery = leastNursery;
+  size_t nurseryFloor = 0; // Comes before the pause goal.
   size_t oldLimit = leastHeadroom;
   size_t liveBytes = 0; // After the last full collection.
   size_t lastAllocatedBytes = 0;
@@ -56,7 +67,7 @@ private:
   size_t agedBytes = 0;
   unsigned promotingCollections = 0; // So many more will promote all that survives.
 
-  Seconds sinceFullCollection{};
+  Totals sinceFull;
   Seconds lastFullPause{};
 };
 

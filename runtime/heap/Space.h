@@ -32,6 +32,9 @@ constexpr size_t cardsPerBlock = blockSize / cardSize;
 constexpr size_t alignDown(size_t value, size_t unit) { return value & ~(unit - 1); }
 constexpr size_t alignUp(size_t value, size_t unit) { return alignDown(value + unit - 1, unit); }
 
+/// By how much the first is the greater, if it is.
+constexpr size_t excess(size_t value, size_t limit) { return value > limit ? value - limit : 0; }
+
 inline Address addressOf(const void *pointer) { return reinterpret_cast<Address>(pointer); }
 inline void *memoryAt(Address address) { return reinterpret_cast<void *>(address); }
 inline Object &objectAt(Address address) { return *reinterpret_cast<Object *>(address); }
