@@ -37,12 +37,11 @@ jchar modifiersOf(const Class &klass) {
     return klass.access;
   const ClassFile &file = klass.file();
   uint16_t access = klass.access;
-  if (!klass.isHidden)
-    for (const InnerClass &entry : file.innerClasses())
-      if (file.pool.text(entry.inner) == file.name()) {
-        access = entry.access;
-        break;
-      }
+  for (const InnerClass &entry : file.innerClasses())
+    if (file.pool.text(entry.inner) == file.name()) {
+      access = entry.access;
+      break;
+    }
   return access & ~(Access::Super | Access::Module);
 }
 

@@ -5,6 +5,7 @@ import static java.lang.constant.ConstantDescs.*;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.constant.*;
+import java.lang.invoke.MethodHandles;
 import java.lang.module.*;
 import java.util.*;
 import java.util.concurrent.*;
@@ -130,7 +131,7 @@ class Main {
   static void builtInLoaders() throws Exception {
     byte[] unused = Main.class.getResourceAsStream("Unused.class").readAllBytes();
     for (String attempt : List.of("by hand", "by hand again"))
-      Made.show(attempt, () -> java.lang.invoke.MethodHandles.lookup().defineClass(unused));
+      Made.show(attempt, () -> MethodHandles.lookup().defineClass(unused));
     for (Class<?> type : List.of(String.class, java.sql.Date.class, java.util.logging.Level.class, Main[].class))
       System.out.println(type + " " + type.getModule().getName() + " "
           + (type.getClassLoader() == null ? null : type.getClassLoader().getName()));
@@ -158,10 +159,24 @@ class Main {
     System.out.println(distinct);
   }
 
+  private static final class Nested {}
+
+  static void hiddenClasses() throws Exception {
+    byte[] bytes = Main.class.getResourceAsStream("Main$Nested.class").readAllBytes();
+    var lookup = MethodHandles.lookup();
+    Class<?> alone = lookup.defineHiddenClass(bytes, false).lookupClass();
+    Class<?> mate = lookup.defineHiddenClass(bytes, false, MethodHandles.Lookup.ClassOption.NESTMATE).lookupClass();
+    for (Class<?> hidden : List.of(alone, mate)) {
+      Made.show("hidden", () -> List.of(hidden.arrayType(), hidden.getModifiers(), hidden.getNestHost()));
+      Made.show("by name", () -> Made.outcome(() -> Class.forName(hidden.getName())).getClass());
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     constraints();
     upcalls();
     layers();
+    hiddenClasses();
     races();
     builtInLoaders();
   }
