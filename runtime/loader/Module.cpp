@@ -71,8 +71,8 @@ std::string findClash(const ModuleDefinition &definition) {
 }
 
 template <class M>
-M &youngerOf(M &first, M &second) {
-  return first.serial > second.serial ? first : second;
+M *youngerOf(M *first, M *second) {
+  return first->serial > second->serial ? first : second;
 }
 
 bool holds(const Module &keeper, Grant grant) {
@@ -83,7 +83,7 @@ bool holds(const Module &keeper, Grant grant) {
 
 bool isGranted(const Module &owner, uint32_t subject, const Module &grantee) {
   std::lock_guard lock(loaderMutex);
-  return holds(youngerOf(owner, grantee), {subject, grantee.serial});
+  return holds(*youngerOf(&owner, &grantee), {subject, grantee.serial});
 }
 
 void releaseGrants(CompactSpan<Grant> grants) {
@@ -94,7 +94,7 @@ void releaseGrants(CompactSpan<Grant> grants) {
 /// The list has room up to the next power of two.
 void addGrant(Module &owner, uint32_t subject, Module &grantee) {
   std::lock_guard lock(loaderMutex);
-  Module &keeper = youngerOf(owner, grantee);
+  Module &keeper = *youngerOf(&owner, &grantee);
   Grant grant{subject, grantee.serial};
   if (holds(keeper, grant))
     return;
