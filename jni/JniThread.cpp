@@ -2,6 +2,7 @@
 
 #include "jni/Entry.h"
 #include "runtime/threads/Signals.h"
+#include "runtime/boot/NativeLocale.h"
 
 namespace jaot {
 
@@ -9,6 +10,7 @@ JniThread &JniThread::ensure() {
   Thread &thread = Thread::current();
   if (!thread.jni) [[unlikely]] {
     startSignalDispatcher();
+    loadNativeLocale();
     thread.jni = new JniThread{{&jni::functionTable()}};
     // Checking needs each argument in the table of local references, which compiled calls bypass.
     if (!vmOptions().checkJni)

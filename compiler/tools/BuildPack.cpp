@@ -1,6 +1,6 @@
 // jaot-pack: boots the JDK from the pack's store, and adds the base snapshot and the JDK's code to the pack.
 //
-//   jaot-pack none|quick|optimized FOLDER
+//   jaot-pack none|quick|optimized FOLDER [-verbose:init]
 #include "compiler/driver/CompileMethods.h"
 #include "compiler/driver/JdkModules.h"
 #include "compiler/driver/LoadClasses.h"
@@ -8,6 +8,7 @@
 #include "compiler/driver/Stages.h"
 #include "compiler/support/Files.h"
 #include "runtime/store/Store.h"
+#include "runtime/boot/Options.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/InitLLVM.h>
@@ -48,8 +49,9 @@ int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
   return runTool([&] {
     constexpr std::string_view flavors[] = {"none", "quick", "optimized"};
-    if (argc != 3 || !llvm::is_contained(flavors, argv[1]))
-      failUsage("usage: jaot-pack none|quick|optimized FOLDER");
+    currentVmOptions.verboseInitializers = argc == 4 && std::string_view(argv[3]) == "-verbose:init";
+    if (argc != 3 + vmOptions().verboseInitializers || !llvm::is_contained(flavors, argv[1]))
+      failUsage("usage: jaot-pack none|quick|optimized FOLDER [-verbose:init]");
     buildPack(argv[1], Pack{argv[2]});
   });
 }

@@ -15,7 +15,6 @@
 #include "runtime/threads/Signals.h"
 
 #include <algorithm>
-#include <clocale>
 #include <cstdio>
 
 namespace jaot {
@@ -86,7 +85,7 @@ extern "C" int jaotMain(int argc, char **argv) {
     std::fprintf(stderr, "Error: JAOT_OPTIONS: %s\n", error->c_str());
     return EXIT_FAILURE;
   }
-  std::setlocale(LC_ALL, "");
+  chooseNativeLocale();
   prepareProcessForIo();
   runOnMainStack([] { run(); });
   return EXIT_FAILURE;

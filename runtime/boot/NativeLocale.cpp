@@ -1,7 +1,10 @@
 #include "runtime/boot/NativeLocale.h"
 
 #include <array>
+#include <clocale>
+#include <cstdlib>
 #include <langinfo.h>
+#include <unistd.h>
 
 namespace jaot {
 namespace {
@@ -19,6 +22,21 @@ constexpr std::array modifiers{
     Modifier{"valencia", "", "valencia"},
 };
 
+constinit bool isPlainUtf8 = false;
+
+bool namesPlainUtf8(std::string_view value) { return value == "C.UTF-8" || value == "C.utf8"; }
+
+bool asksForPlainUtf8() {
+  if (const char *all = std::getenv("LC_ALL"); all && *all)
+    return namesPlainUtf8(all);
+  for (char **variable = environ; variable && *variable; ++variable) {
+    if (std::string_view(*variable).starts_with("LC_"))
+      return false;
+  }
+  const char *language = std::getenv("LANG");
+  return language && namesPlainUtf8(language);
+}
+
 /// Cuts the text at the separator, and returns what followed that.
 std::string_view cutAt(std::string_view &text, char separator) {
   size_t position = text.find(separator);
@@ -29,7 +47,17 @@ std::string_view cutAt(std::string_view &text, char separator) {
 
 } // namespace
 
+void chooseNativeLocale() {
+  isPlainUtf8 = asksForPlainUtf8();
+  if (!isPlainUtf8)
+    loadNativeLocale();
+}
+
+void loadNativeLocale() { [[maybe_unused]] static const char *once = std::setlocale(LC_ALL, ""); }
+
 std::string_view nativeEncoding() {
+  if (isPlainUtf8)
+    return "UTF-8";
   std::string_view name = nl_langinfo(CODESET);
   return name == "EUC-JP" ? "EUC-JP-LINUX" : name; // glibc's differs from the standard one.
 }

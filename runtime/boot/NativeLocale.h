@@ -1,9 +1,15 @@
-// The C library's locale, in Java's terms. An executable calls setlocale as it starts.
+// The C library's locale, in Java's terms.
 #pragma once
 
 #include <string_view>
 
 namespace jaot {
+
+/// As an executable starts: calls setlocale, unless the environment asks for C.UTF-8 alone. Loading that takes
+/// sixty system calls, and all that Java needs of it is known.
+void chooseNativeLocale();
+/// Before foreign code first runs: makes up for what chooseNativeLocale left out.
+void loadNativeLocale();
 
 /// The value of native.encoding and sun.jnu.encoding.
 std::string_view nativeEncoding();

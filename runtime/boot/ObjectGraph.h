@@ -7,7 +7,7 @@
 
 namespace jaot {
 
-/// Whether nothing that this static field leads to can change.
+/// Whether nothing that this static field leads to can change. True of a primitive.
 bool holdsImmutableValue(const Field &field);
 bool hasImmutableElements(ObjectArray &array);
 

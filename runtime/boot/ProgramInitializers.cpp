@@ -15,6 +15,7 @@
 #include "runtime/support/Concat.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace jaot {
 namespace {
@@ -22,7 +23,6 @@ namespace {
 /// Natives that the JDK's initializers may use, but whose answers depend on who first uses a program's class,
 /// or that reach static fields unwatched.
 constexpr std::string_view contextNatives[] = {
-    "java/lang/Class.desiredAssertionStatus0",
     "java/lang/ClassLoader.*",
     "!java/lang/ClassLoader.defineClass0", // For lambda forms.
     "java/lang/Module.*",
@@ -53,27 +53,37 @@ constexpr std::string_view cacheClasses[] = {
     "sun/nio/cs/*",
 };
 
-/// JDK classes whose final fields lead to registries and counters that a program can see.
-constexpr std::string_view registryClasses[] = {
-    "java/io/DeleteOnExitHook",
-    "java/io/Object*",
-    "java/lang/ApplicationShutdownHooks",
-    "java/lang/ClassLoader*",
-    "java/lang/Shutdown",
-    "java/lang/Thread*",
-    "!java/lang/ThreadLocal*",
-    "java/lang/reflect/Proxy*",
-    "java/net/*",
-    "java/security/*",
-    "java/time/format/LateLocale",
-    "java/time/zone/*",
-    "java/util/ResourceBundle*",
-    "java/util/ServiceLoader*",
-    "java/util/Timer*",
-    "java/util/concurrent/Executors*",
-    "java/util/concurrent/ForkJoin*",
-    "jdk/internal/loader/*",
-    "jdk/internal/vm/*",
+/// JDK classes whose final fields lead only to tables and caches. Those excluded have registries or counters that
+/// a program can see.
+constexpr std::string_view tableClasses[] = {
+    "java/io/*",
+    "!java/io/DeleteOnExitHook",
+    "!java/io/Object*",
+    "java/lang/*",
+    "!java/lang/ApplicationShutdownHooks",
+    "!java/lang/ClassLoader*",
+    "!java/lang/Shutdown",
+    "!java/lang/Thread*",
+    "java/lang/ThreadLocal*",
+    "!java/lang/reflect/Proxy*",
+    "java/nio/*",
+    "java/text/*",
+    "java/time/*",
+    "!java/time/zone/*",
+    "java/util/*",
+    "!java/util/ResourceBundle*",
+    "!java/util/ServiceLoader*",
+    "!java/util/Timer*",
+    "!java/util/concurrent/Executors*",
+    "!java/util/concurrent/ForkJoin*",
+    "!java/util/logging/*",
+    "jdk/internal/loader/ClassLoaders",
+    "jdk/internal/math/*",
+    "jdk/internal/misc/*",
+    "jdk/internal/util/*",
+    "sun/reflect/*",
+    "sun/util/locale/*",
+    "!sun/util/locale/provider/*",
 };
 
 constinit KnownField<Object *> enumConstants{"java/lang/Class", "enumConstants"};
@@ -88,12 +98,21 @@ bool isInnermostInitializer(const Class &klass) {
   return innermost == &klass;
 }
 
+bool isJdkConstant(const Field &field) {
+  if (!field.isFinal() && !field.isStable)
+    return false;
+  return matchesPatterns(tableClasses, field.holder->name) ||
+         (field.isFinal() && field.holder->isInitialized() && holdsImmutableValue(field));
+}
+
 [[noreturn]] void refuse(const Field &field, bool isStore) {
   reportImpurity(concat(isStore ? "writes " : "reads ", field.holder->externalName(), '.', field.name));
 }
 
 class ProgramRules final : public TrialRules {
 public:
+  explicit ProgramRules(std::span<Class *const> classes) : compiled(classes.begin(), classes.end()) {}
+
   /// What was linked or bound earlier would not be heard of again.
   void beforeTrials() override {
     forEachClass([](Class &klass) {
@@ -110,10 +129,8 @@ public:
 
   void onStaticField(const Field &field, bool isStore) override {
     Class &holder = *field.holder;
-    if (holder.isJdk()) {
-      bool isConstant = !isStore && (field.isFinal() || field.isStable);
-      if (isConstant ? matchesPatterns(registryClasses, holder.name)
-                     : !matchesPatterns(cacheClasses, holder.name))
+    if (isOfPack(holder)) {
+      if (!matchesPatterns(cacheClasses, holder.name) && (isStore || !isJdkConstant(field)))
         refuse(field, isStore);
     } else if (!isInnermostInitializer(holder)) {
       initializeClass(holder);
@@ -125,7 +142,7 @@ public:
   void onInitialization(Class &klass) override {
     if (!klass.findMethod("<clinit>"))
       return;
-    if (klass.isJdk()) {
+    if (isOfPack(klass)) {
       if (!matchesPatterns(cacheClasses, klass.name))
         reportImpurity(concat("needs ", klass.externalName(), ", which is left for run time"));
     } else if (klass.state == ClassState::Initializing && !isInnermostInitializer(klass)) {
@@ -141,6 +158,14 @@ public:
     if (std::optional<std::string> reason = whyUnfitForSnapshot(klass))
       reportImpurity(*reason);
   }
+
+private:
+  /// JDK classes that are compiled with the program, and lambdas, are held to the program's rules.
+  bool isOfPack(const Class &klass) const {
+    return klass.isJdk() && !compiled.contains(&klass) && (!klass.isHidden || matchesPatterns(cacheClasses, klass.name));
+  }
+
+  std::unordered_set<const Class *> compiled;
 };
 
 } // namespace
@@ -148,8 +173,8 @@ public:
 BootError initializePureProgramClasses(std::span<Class *const> classes) {
   std::vector<Class *> candidates;
   std::ranges::copy_if(classes, std::back_inserter(candidates),
-                       [](Class *klass) { return !klass->isJdk() && !klass->isInitialized(); });
-  ProgramRules rules;
+                       [](Class *klass) { return !klass->isInitialized(); });
+  ProgramRules rules(classes);
   return initializeIfPure(candidates, rules);
 }
 

@@ -41,6 +41,9 @@ void checkStaticFieldIsPure(const Field &field, bool isStore) {
 }
 
 void checkInitializationIsPure(Class &klass) {
+  // The caller could catch the NoClassDefFoundError that would come of this, and seem pure.
+  if (isOnTrial() && klass.state == ClassState::Failed)
+    reportImpurity(concat("needs ", klass.externalName(), ", which is left for run time"));
   if (TrialRules *rules = activeTrialRules())
     rules->onInitialization(klass);
 }

@@ -5,6 +5,8 @@
 #include "runtime/loader/Mirrors.h"
 #include "runtime/natives/Native.h"
 #include "runtime/natives/io/PlatformStrings.h"
+#include "runtime/boot/Purity.h"
+#include "runtime/loader/Module.h"
 
 namespace jaot {
 namespace {
@@ -35,6 +37,8 @@ size_t specificity(const AssertionOption &option, std::string_view className, bo
 
 bool desiredAssertionStatus(Mirror *mirror) {
   Class &klass = classOf(nonNull(mirror));
+  if (vmOptions().isBuildTime && !klass.module->isJdk)
+    reportImpurity("has assertions, which an option of the run may enable");
   bool isEnabled = false;
   size_t best = 1;
   forEachAssertionOption([&](const AssertionOption &option) {

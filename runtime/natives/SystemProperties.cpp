@@ -49,6 +49,14 @@ std::string libraryPath() {
   return concat(given ? concat(given, ':') : "", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib");
 }
 
+/// A program that carries the compiler inspects a JDK, and the executable has only part of one.
+std::string_view javaHome() {
+  const char *given = secure_getenv("JAVA_HOME");
+  bool isWanted = given && statEmbeddedFile(concat(embeddedJavaHome, "/lib/ct.sym")) &&
+                  access(concat(given, "/lib/modules").c_str(), R_OK) == 0;
+  return isWanted ? given : embeddedJavaHome;
+}
+
 std::string command() {
   const Class &main = *bootState().mainClass;
   std::string text =
@@ -71,7 +79,7 @@ ObjectArray *vmProperties() {
   };
   for (auto [key, value] : fixedProperties)
     add(key, value);
-  add("java.home", embeddedJavaHome);
+  add("java.home", javaHome());
   add("sun.boot.library.path", concat(embeddedJavaHome, "/lib"));
   add("java.library.path", libraryPath());
   add("sun.java.command", command());

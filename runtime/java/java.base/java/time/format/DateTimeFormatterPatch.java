@@ -11,7 +11,7 @@ import jdk.internal.misc.Machine;
 final class DateTimeFormatterBuilderPatch {
   @Intercept(use = "java.util.Locale.getDefault", reason = "The locale is that of the run.")
   private static Locale defaultOrStandIn(Locale.Category category) {
-    return Machine.isBuildTime() ? LateLocale.STAND_IN : Locale.getDefault(category);
+    return Machine.isBuildTime() ? LateLocale.standIn : Locale.getDefault(category);
   }
 }
 
@@ -22,12 +22,13 @@ final class DateTimeFormatterPatch {
   @Intercept(use = "java.time.format.DateTimeFormatter.locale", in = {"getLocale", "withLocale", "localizedBy"},
       reason = "All other reads only copy it to another formatter.")
   private static Locale lateLocale(DateTimeFormatterPatch formatter) {
-    return formatter.locale == LateLocale.STAND_IN ? LateLocale.get() : formatter.locale;
+    return formatter.locale == LateLocale.standIn ? LateLocale.get() : formatter.locale;
   }
 }
 
 final class LateLocale {
-  static final Locale STAND_IN = (Locale) Locale.ROOT.clone();
+  /** Not final, so that a program's initializer that builds a formatter counts as impure. */
+  static Locale standIn = (Locale) Locale.ROOT.clone();
 
   private static volatile Locale locale;
 
