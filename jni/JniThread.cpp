@@ -1,8 +1,8 @@
 #include "jni/JniThread.h"
 
 #include "jni/Entry.h"
-#include "runtime/threads/Signals.h"
 #include "runtime/boot/NativeLocale.h"
+#include "runtime/threads/Signals.h"
 
 namespace jaot {
 

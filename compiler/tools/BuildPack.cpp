@@ -7,8 +7,8 @@
 #include "compiler/driver/Pack.h"
 #include "compiler/driver/Stages.h"
 #include "compiler/support/Files.h"
-#include "runtime/store/Store.h"
 #include "runtime/boot/Options.h"
+#include "runtime/store/Store.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/InitLLVM.h>

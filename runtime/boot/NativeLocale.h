@@ -5,8 +5,8 @@
 
 namespace jaot {
 
-/// As an executable starts: calls setlocale, unless the environment asks for C.UTF-8 alone. Loading that takes
-/// sixty system calls, and all that Java needs of it is known.
+/// As an executable starts: calls setlocale, unless the environment asks for C.UTF-8 alone. Loading that
+/// takes sixty system calls, and all that Java needs of it is known.
 void chooseNativeLocale();
 /// Before foreign code first runs: makes up for what chooseNativeLocale left out.
 void loadNativeLocale();

@@ -64,8 +64,8 @@ std::optional<size_t> parseSize(std::string_view text) {
 bool isPackageGrant(std::string_view value) {
   size_t slash = value.find('/');
   size_t equals = value.find('=');
-  return slash > 0 && equals != std::string_view::npos && slash < equals && slash + 1 < equals && slash == value.rfind('/') &&
-         equals + 1 < value.size();
+  return slash > 0 && equals != std::string_view::npos && slash < equals && slash + 1 < equals &&
+         slash == value.rfind('/') && equals + 1 < value.size();
 }
 
 bool takesNextWord(std::string_view option) {

@@ -53,8 +53,8 @@ constexpr std::string_view cacheClasses[] = {
     "sun/nio/cs/*",
 };
 
-/// JDK classes whose final fields lead only to tables and caches. Those excluded have registries or counters that
-/// a program can see.
+/// JDK classes whose final fields lead only to tables and caches. Those excluded have registries or counters
+/// that a program can see.
 constexpr std::string_view tableClasses[] = {
     "java/io/*",
     "!java/io/DeleteOnExitHook",
@@ -162,7 +162,8 @@ public:
 private:
   /// JDK classes that are compiled with the program, and lambdas, are held to the program's rules.
   bool isOfPack(const Class &klass) const {
-    return klass.isJdk() && !compiled.contains(&klass) && (!klass.isHidden || matchesPatterns(cacheClasses, klass.name));
+    return klass.isJdk() && !compiled.contains(&klass) &&
+           (!klass.isHidden || matchesPatterns(cacheClasses, klass.name));
   }
 
   std::unordered_set<const Class *> compiled;

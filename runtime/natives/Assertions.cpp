@@ -1,12 +1,12 @@
 // Which classes have assertions enabled, by -ea and its kin.
 #include "runtime/boot/Options.h"
+#include "runtime/boot/Purity.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Mirrors.h"
+#include "runtime/loader/Module.h"
 #include "runtime/natives/Native.h"
 #include "runtime/natives/io/PlatformStrings.h"
-#include "runtime/boot/Purity.h"
-#include "runtime/loader/Module.h"
 
 namespace jaot {
 namespace {

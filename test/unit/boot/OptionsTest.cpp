@@ -14,7 +14,8 @@ using Words = std::vector<std::string>;
 
 TEST(Options, SplitsAsAShellWould) {
   EXPECT_EQ(splitOptions(" \t"), Words{});
-  EXPECT_EQ(splitOptions(R"(-ea  -Da='x y' "" -Db="q\"\n" c\ d)"), (Words{"-ea", "-Da=x y", "", "-Db=q\"\\n", "c d"}));
+  EXPECT_EQ(splitOptions(R"(-ea  -Da='x y' "" -Db="q\"\n" c\ d)"),
+            (Words{"-ea", "-Da=x y", "", "-Db=q\"\\n", "c d"}));
   EXPECT_EQ(splitOptions(R"('a\')"), Words{"a\\"});
   EXPECT_EQ(splitOptions("-Da='open"), std::nullopt);
 }
@@ -48,8 +49,8 @@ TEST(Options, ReadsSizes) {
 
 TEST(Options, RejectsMalformedOnes) {
   VmOptions options;
-  for (const char *bad : {"", "-D", "-D=v", "-eax", "-esa:a", "--add-opens=a=b", "--add-opens=/p=t", "--add-opens=m/=t",
-                          "--add-opens=m/p", "--add-opens=m/p=", "--add-opens==/"})
+  for (const char *bad : {"", "-D", "-D=v", "-eax", "-esa:a", "--add-opens=a=b", "--add-opens=/p=t",
+                          "--add-opens=m/=t", "--add-opens=m/p", "--add-opens=m/p=", "--add-opens==/"})
     EXPECT_NE(parseOption(bad, options), std::nullopt) << bad;
 }
 
