@@ -20,6 +20,7 @@ file(CHMOD ${PROJECT_BINARY_DIR}/bin/jaot-lit PERMISSIONS OWNER_READ OWNER_WRITE
 
 add_custom_target(check-unit COMMAND jaot-unit --gtest_brief=1 USES_TERMINAL)
 add_custom_target(check-lit COMMAND ${PROJECT_BINARY_DIR}/bin/jaot-lit -sv ${CMAKE_CURRENT_SOURCE_DIR}
+                  COMMAND find run -type f -size +20M -delete # Gigabytes of executables, of use only after a failure.
                   USES_TERMINAL)
 add_dependencies(check-unit pack)
 add_dependencies(check-lit pack)

@@ -11,7 +11,6 @@
 #include "runtime/loader/Messages.h"
 #include "runtime/store/Store.h"
 
-#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -57,11 +56,9 @@ std::unique_ptr<ClassFile> readClassFile(const std::string &file) {
 /// The folder from which a loader would find this class in this file.
 std::string rootOf(const std::string &file, std::string_view className) {
   std::string expected = concat('/', className, classSuffix);
-  llvm::SmallString<128> absolute(file);
-  fs::make_absolute(absolute);
-  path::remove_dots(absolute, /*remove_dot_dot=*/true);
-  for (const std::string &candidate : {"./" + file, std::string(absolute)}) {
-    llvm::StringRef root = file.starts_with('/') ? absolute.str() : candidate;
+  // The path as it was typed reads better in messages, but it may begin inside the package.
+  for (const std::string &candidate : {file.starts_with('/') ? file : "./" + file, absolutePath(file)}) {
+    llvm::StringRef root = candidate;
     if (root.consume_back(expected))
       return root.empty() ? "/" : path::remove_leading_dotslash(root).str();
   }

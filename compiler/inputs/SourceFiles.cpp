@@ -29,9 +29,7 @@ std::string findJavac() {
 }
 
 std::string sourceRootOf(const std::string &file) {
-  llvm::SmallString<128> root(file);
-  fs::make_absolute(root);
-  path::remove_dots(root, /*remove_dot_dot=*/true);
+  llvm::SmallString<128> root(absolutePath(file));
   path::remove_filename(root);
 
   llvm::Regex declaration("^[ \t]*package[ \t]+([^; \t]+)[ \t]*;", llvm::Regex::Newline);
@@ -54,7 +52,7 @@ Container compileSources(const std::vector<std::string> &files, const std::strin
   llvm::SmallString<128> classes;
   if (std::error_code error = fs::createUniqueDirectory("jaot-classes", classes))
     fail("cannot make a temporary folder: ", error.message());
-  llvm::scope_exit removeClasses([&] { fs::remove_directories(classes); });
+  llvm::scope_exit removeClasses([&] { (void)fs::remove_directories(classes); });
 
   std::vector<llvm::StringRef> words{javac,
                                      "-J-XX:TieredStopAtLevel=1",

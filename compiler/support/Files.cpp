@@ -66,6 +66,14 @@ struct FolderWalk {
 
 } // namespace
 
+std::string absolutePath(const std::string &path) {
+  llvm::SmallString<128> absolute(path);
+  if (std::error_code error = fs::make_absolute(absolute))
+    fail("cannot find ", path, ": ", error.message());
+  llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  return std::string(absolute);
+}
+
 std::span<const uint8_t> mapFile(const std::string &path) {
   static auto &kept = *new std::vector<std::unique_ptr<llvm::MemoryBuffer>>;
   auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);

@@ -13,6 +13,9 @@ class raw_fd_ostream;
 
 namespace jaot {
 
+/// Without dots, and with links left as they are.
+std::string absolutePath(const std::string &path);
+
 /// The bytes stay for the life of the process.
 std::span<const uint8_t> mapFile(const std::string &path);
 
