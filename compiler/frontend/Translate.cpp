@@ -61,7 +61,7 @@ void Translator::run() {
   }
 
   for (BasicBlock &block : function)
-    if (!block.getTerminator()) // What follows a jsr that is never reached.
+    if (!block.getTerminator()) // The default of a ret's switch.
       IRBuilder<>(&block).CreateUnreachable();
   EliminateUnreachableBlocks(function);
   DominatorTree dominators(function);
@@ -82,8 +82,6 @@ void Translator::findBlocks() {
       blocks[instruction.target];
     if (info.flow == Flow::Branches || instruction.opcode == Opcode::Jsr)
       blocks[instruction.next];
-    if (instruction.opcode == Opcode::Jsr && instruction.next < code->bytes.size())
-      subroutineReturns.push_back(instruction.next);
     offset = instruction.next;
   }
 }
@@ -114,21 +112,39 @@ AllocaInst *Translator::variable(unsigned index, llvm::Type *type) {
   return slot;
 }
 
-BasicBlock *Translator::blockAt(uint32_t offset) {
+Value *Translator::loadVariable(unsigned index, llvm::Type *type) {
+  Value *value = CreateLoad(type, variable(index, type));
+  if (auto found = returnAddresses.find(index); found != returnAddresses.end())
+    subroutineOfValue[value] = found->second;
+  return value;
+}
+
+void Translator::storeVariable(unsigned index, Value *value) {
+  CreateStore(value, variable(index, value->getType()));
+  if (auto found = subroutineOfValue.find(value); found != subroutineOfValue.end())
+    returnAddresses[index] = found->second;
+}
+
+void Translator::storeStack() {
+  for (auto [depth, value] : enumerate(stack))
+    storeVariable(code->maxLocals + depth, value);
+}
+
+BasicBlock *Translator::reach(uint32_t offset, ArrayRef<Value *> entryStack, const ReturnAddresses &known) {
   Block &block = blocks[offset];
-  if (!block.start)
+  if (!block.start) {
     block.start = BasicBlock::Create(unit.context, "bci" + Twine(offset), &function);
+    for (Value *value : entryStack)
+      block.entryStack.push_back(value->getType());
+    block.returnAddresses = known;
+    pendingBlocks.insert(offset);
+  }
   return block.start;
 }
 
 BasicBlock *Translator::edgeTo(uint32_t offset) {
-  for (auto [depth, value] : enumerate(stack))
-    CreateStore(value, variable(code->maxLocals + depth, value->getType()));
-  BasicBlock *start = blockAt(offset);
-  if (start->empty() && start != GetInsertBlock() && pendingBlocks.insert(offset).second)
-    for (Value *value : stack)
-      blocks[offset].entryStack.push_back(value->getType());
-  return start;
+  storeStack();
+  return reach(offset, stack, returnAddresses);
 }
 
 SmallVector<Value *> Translator::pop(size_t count) {
@@ -142,8 +158,9 @@ void Translator::translateBlock(uint32_t offset) {
   block.start->moveAfter(&function.back());
   SetInsertPoint(block.start);
   stack.clear();
+  returnAddresses = block.returnAddresses;
   for (auto [depth, type] : enumerate(block.entryStack))
-    push(CreateLoad(type, variable(code->maxLocals + depth, type)));
+    push(loadVariable(code->maxLocals + depth, type));
 
   do {
     current = decodeInstruction(code->bytes, offset);
@@ -170,16 +187,6 @@ void Translator::translateSwitch() {
   SwitchInst *table = CreateSwitch(key, otherwise, cases.size());
   for (auto [value, target] : cases)
     table->addCase(ConstantInt::getSigned(getInt32Ty(), value), target);
-}
-
-// A return address is the offset to go on at. Each jsr has prepared its own continuation.
-void Translator::translateSubroutineReturn() {
-  Value *returnAddress = CreateLoad(getInt32Ty(), variable(current.index, getInt32Ty()));
-  for (auto [depth, value] : enumerate(stack))
-    CreateStore(value, variable(code->maxLocals + depth, value->getType()));
-  SwitchInst *table = CreateSwitch(returnAddress, newBlock());
-  for (uint32_t offset : subroutineReturns)
-    table->addCase(getInt32(offset), blockAt(offset));
 }
 
 void Translator::leaveMethod(Value *result) {
@@ -229,11 +236,8 @@ void Translator::translateInstruction() {
     return push(ConstantFP::get(pushedType(), distanceFrom(opcode < DConst0 ? FConst0 : DConst0, opcode)));
   if (in(ILoad, ALoad))
     return push(CreateLoad(pushedType(), variable(current.index, pushedType())));
-  if (in(IStore, AStore)) {
-    Value *value = pop();
-    CreateStore(value, variable(current.index, value->getType()));
-    return;
-  }
+  if (in(IStore, AStore))
+    return storeVariable(current.index, pop());
   if (in(IALoad, SALoad))
     return loadElement(elementTypeAt(distanceFrom(IALoad, opcode)));
   if (in(IAStore, SAStore))
@@ -274,11 +278,7 @@ void Translator::translateInstruction() {
   }
   case IfNull: return branchIf(CreateIsNull(pop()));
   case IfNonNull: return branchIf(CreateIsNotNull(pop()));
-  case Jsr:
-    if (current.next < code->bytes.size())
-      edgeTo(current.next);
-    push(getInt32(current.next));
-    [[fallthrough]];
+  case Jsr: return translateSubroutineCall();
   case Goto: CreateBr(edgeTo(current.target)); return;
   case Ret: return translateSubroutineReturn();
   case TableSwitch:

@@ -19,9 +19,27 @@ public:
   void run();
 
 private:
+  /// The subroutine whose return address a variable holds.
+  using ReturnAddresses = std::map<unsigned, uint32_t>;
+
   struct Block {
     BasicBlock *start = nullptr;
     SmallVector<llvm::Type *, 2> entryStack;
+    ReturnAddresses returnAddresses;
+  };
+
+  struct Subroutine {
+    struct Caller {
+      uint32_t next;
+      ReturnAddresses returnAddresses;
+    };
+    struct Exit {
+      SwitchInst *table;
+      SmallVector<Value *> stack;
+      ReturnAddresses returnAddresses;
+    };
+    std::vector<Caller> callers;
+    std::vector<Exit> exits;
   };
 
   /// The handlers that cover an instruction.
@@ -38,15 +56,23 @@ private:
   void shuffleStack();
   void branchIf(Value *condition);
   void translateSwitch();
-  void translateSubroutineReturn();
   void leaveMethod(Value *result);
   /// Hands the operand stack to the block at an offset.
   BasicBlock *edgeTo(uint32_t offset);
-  BasicBlock *blockAt(uint32_t offset);
+  /// Has the block at an offset translated, starting from this state unless another edge was first.
+  BasicBlock *reach(uint32_t offset, ArrayRef<Value *> entryStack, const ReturnAddresses &known);
+  void storeStack();
+  Value *loadVariable(unsigned index, llvm::Type *type);
+  void storeVariable(unsigned index, Value *value);
   AllocaInst *variable(unsigned index, llvm::Type *type);
   void push(Value *value) { stack.push_back(value); }
   Value *pop() { return stack.pop_back_val(); }
   SmallVector<Value *> pop(size_t count);
+
+  // TranslateSubroutines.cpp
+  void translateSubroutineCall();
+  void translateSubroutineReturn();
+  void connectReturn(const Subroutine::Caller &caller, const Subroutine::Exit &exit);
 
   // TranslateExceptions.cpp
   BasicBlock *addUnwindEdge() override;
@@ -95,7 +121,9 @@ private:
   SmallVector<Value *> stack;
   std::map<uint32_t, Block> blocks;
   std::set<uint32_t> pendingBlocks;
-  SmallVector<uint32_t> subroutineReturns;
+  std::map<uint32_t, Subroutine> subroutines;
+  ReturnAddresses returnAddresses;
+  DenseMap<Value *, uint32_t> subroutineOfValue;
   DenseMap<std::pair<unsigned, llvm::Type *>, AllocaInst *> variables;
   std::vector<AllocaInst *> variablesInOrder;
   std::map<SmallVector<unsigned>, Catchers> catchers;
