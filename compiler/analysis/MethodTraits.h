@@ -1,7 +1,9 @@
 // What a glance at a method's bytecode tells the planner and the inliner.
 #pragma once
 
+#include "runtime/classfile/Opcodes.h"
 #include "runtime/loader/Class.h"
+#include "runtime/support/FunctionRef.h"
 
 namespace jaot {
 
@@ -16,5 +18,7 @@ struct MethodTraits {
 
 /// A native method counts as the bytecode that would give code the size of its stub.
 MethodTraits traitsOf(const Method &method);
+
+void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit);
 
 } // namespace jaot

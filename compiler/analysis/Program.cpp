@@ -4,7 +4,10 @@
 // at the moment that Java would (JVMS 5.4).
 #include "compiler/analysis/Program.h"
 
+#include "compiler/analysis/MethodTraits.h"
+#include "compiler/analysis/Reachability.h"
 #include "compiler/analysis/Tiers.h"
+#include "runtime/boot/BootState.h"
 #include "runtime/classfile/ClassFile.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/invoke/Sites.h"
@@ -47,11 +50,20 @@ public:
     for (Class *klass : classes)
       plan(*klass);
     planGeneratedClasses();
+    if (program.kind == ProgramKind::Application && program.isLarge())
+      demoteUnreached();
     program.instantiated = instantiated.takeVector();
     return std::move(program);
   }
 
 private:
+  void demoteUnreached() {
+    llvm::DenseSet<const Method *> reached = findReachedMethods(program.methods, *bootState().mainClass);
+    for (PlannedMethod &each : program.methods)
+      if (!reached.contains(each.method))
+        each.tier = Tier::Quick;
+  }
+
   // Linking call sites defines classes, whose own code may have more to link.
   void planGeneratedClasses() {
     std::vector<Class *> generated;
@@ -88,12 +100,10 @@ private:
     for (const ExceptionHandler &handler : code.handlers)
       if (handler.catchType)
         prepareClass(method, handler.catchType, handler.handler);
-    for (uint32_t offset = 0; offset < code.bytes.size();) {
-      Instruction instruction = decodeInstruction(code.bytes, offset);
+    forEachInstruction(method, [&](const Instruction &instruction) {
       if (infoOf(instruction.opcode).flow == Flow::MayThrow)
         catchJava([&] { prepare(method, instruction); });
-      offset = instruction.next;
-    }
+    });
   }
 
   /// Null if it does not resolve. Trying an absent class only once saves making an error for each use.

@@ -31,6 +31,9 @@ struct Program {
   /// Classes that the application's own code instantiates: the likeliest receivers of its virtual calls.
   std::vector<Class *> instantiated;
   ProgramKind kind = ProgramKind::Application;
+
+  /// Then most of its code is cold or unused, and the time to compile it counts.
+  bool isLarge() const { return methods.size() > 3000; }
 };
 
 /// Links these loaded classes, resolves what their code refers to, interns its strings and links its call

@@ -75,6 +75,7 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
   passes.add(llvm::createTargetTransformInfoWrapperPass(target.getTargetIRAnalysis()));
   llvm::TargetPassConfig *config = target.createPassConfig(passes);
   config->setDisableVerify(true);
+  config->disablePass(&llvm::LiveDebugValuesID); // No variable is described.
   passes.add(config);
   auto *machineModule = new llvm::MachineModuleInfoWrapperPass(&target);
   passes.add(machineModule);

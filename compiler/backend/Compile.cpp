@@ -28,7 +28,7 @@ struct UnitPlan {
 
 /// Large units translate a callee once for many callers; small ones keep every processor busy on a small
 /// program.
-size_t unitSizeFor(const Program &program) { return program.methods.size() > 2000 ? 16'000 : 600; }
+size_t unitSizeFor(const Program &program) { return program.isLarge() ? 16'000 : 600; }
 
 /// A unit ends at a class whose name says so, which keeps the other units as they were when one class
 /// changes.
@@ -94,10 +94,8 @@ Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy
   for (const auto &stage : std::span(stages).first(stagesThatReadTheVm))
     stage();
   auto finish = [&] {
-    for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm)) {
-      verify(unit.module);
+    for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm))
       stage();
-    }
     verify(unit.module);
     return bufferOf(
         [&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });

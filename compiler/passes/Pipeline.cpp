@@ -43,15 +43,12 @@ constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;
 // This also keeps the allocation buffer's top in a register from one allocation to the next.
 constexpr const char *loweredCleanUp = "gvn";
 
-/// In a large program most code is cold, and with no profile there is no telling which.
-constexpr size_t largeProgramMethods = 5000;
-
 InliningPolicy policyFor(OptimizationLevel level, const Program &program) {
   if (level == OptimizationLevel::Os)
     return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
   if (level == OptimizationLevel::O3)
     return {.anywhere = 70, .specializing = 330, .inLoop = 400, .total = 6000, .copiesLoops = true};
-  if (program.methods.size() > largeProgramMethods)
+  if (program.isLarge())
     return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
   return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 3000, .copiesLoops = true};
 }
