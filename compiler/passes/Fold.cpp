@@ -6,6 +6,7 @@
 #include "compiler/passes/Facts.h"
 #include "compiler/passes/Passes.h"
 #include "runtime/loader/Resolution.h"
+#include "runtime/stack/StackWalker.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -272,6 +273,16 @@ private:
     return selected && (receiver.exact || selected->isFinal()) ? selected : nullptr;
   }
 
+  /// What Reflection.getCallerClass gives, once the method that asks has been inlined into its caller.
+  static Class *knownCallerClass(const CallBase &call, const Method &callee) {
+    if (callee.name != "getCallerClass" || callee.holder->name != "jdk/internal/reflect/Reflection")
+      return nullptr;
+    for (const DILocation *frame = call.getDebugLoc().getInlinedAt(); frame; frame = frame->getInlinedAt())
+      if (const Method &method = *Unit::methodAt(*frame); !isCallMachinery(method))
+        return method.holder;
+    return nullptr;
+  }
+
   /// Returns whether the call is gone.
   bool foldCall(CallBase &call) {
     if (isRedundant(call)) {
@@ -279,6 +290,11 @@ private:
       return true;
     }
     std::optional<Callee> callee = unit.calleeOf(call);
+    if (Class *caller =
+            callee && callee->kind == Callee::Direct ? knownCallerClass(call, *callee->method) : nullptr) {
+      replaceCall(call, unit.object(caller->mirror()));
+      return true;
+    }
     if (!callee || callee->kind == Callee::Direct || callee->kind == Callee::Execute)
       return false;
 

@@ -158,7 +158,8 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
   if (!info.canInline || (isBoxing(callee) && (!root.inlinesBoxing || site.isCold)))
     return false;
   auto [depth, recursion] = ancestryOf(*site.call, callee);
-  if (callee.forceInline && !site.isCold && !root.isShared)
+  if ((callee.forceInline || (callee.isCallerSensitive && info.traits.usualSize <= policy.specializing)) &&
+      !site.isCold && !root.isShared)
     return depth < maxForcedDepth && root.function.size() < maxInstructions;
 
   unsigned size = info.traits.usualSize;

@@ -47,6 +47,15 @@ Value *divideUnsigned(IntrinsicCall call) {
   return builder.CreateBinOp(Operation, builder.argument(0), builder.argument(1));
 }
 
+Value *power(IntrinsicCall call) {
+  Expansion &builder = call.builder;
+  if (auto *exponent = dyn_cast<ConstantFP>(builder.argument(1)); exponent && exponent->isExactlyValue(2))
+    return builder.CreateFMul(builder.argument(0), builder.argument(0));
+  Function *function = builder.unit.leaf("jaotPow", "DDD");
+  function->setDoesNotAccessMemory();
+  return builder.call(function, builder.arguments());
+}
+
 Value *absoluteInteger(IntrinsicCall call) {
   return call.builder.CreateBinaryIntrinsic(Intrinsic::abs, call.builder.argument(0),
                                             call.builder.getFalse());
@@ -143,6 +152,12 @@ constexpr IntrinsicMethod intrinsics[] = {
     {"java/lang/Math", "addExact", "", exactly<Intrinsic::sadd_with_overflow>},
     {"java/lang/Math", "ceil", "", asLlvmIntrinsic<Intrinsic::ceil>},
     {"java/lang/Math", "copySign", "", asLlvmIntrinsic<Intrinsic::copysign>},
+    {"java/lang/Math", "cos", "", asLlvmIntrinsic<Intrinsic::cos>},
+    {"java/lang/Math", "exp", "", asLlvmIntrinsic<Intrinsic::exp>},
+    {"java/lang/Math", "log", "", asLlvmIntrinsic<Intrinsic::log>},
+    {"java/lang/Math", "pow", "", power},
+    {"java/lang/Math", "sin", "", asLlvmIntrinsic<Intrinsic::sin>},
+    {"java/lang/Math", "tan", "", asLlvmIntrinsic<Intrinsic::tan>},
     {"java/lang/Math", "floor", "", asLlvmIntrinsic<Intrinsic::floor>},
     {"java/lang/Math", "fma", "", asLlvmIntrinsic<Intrinsic::fma>},
     {"java/lang/Math", "max", "DDD", asLlvmIntrinsic<Intrinsic::maximum>},

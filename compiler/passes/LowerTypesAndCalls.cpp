@@ -171,9 +171,8 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
     } else if (std::optional<Callee> callee = unit.calleeOf(*call)) {
       if (callee->kind == Callee::Direct && callee->method->isCompiled)
         continue;
-      bool isCompact = tier == Tier::Quick || call->hasFnAttr(fallbackAttribute);
       Expansion builder(unit, *call);
-      builder.finish(lowerCall(builder, *callee, isCompact));
+      builder.finish(lowerCall(builder, *callee, tier == Tier::Quick));
     }
   }
   EliminateUnreachableBlocks(function);

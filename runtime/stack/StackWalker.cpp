@@ -9,19 +9,6 @@ namespace {
 
 uintptr_t addressOf(const void *pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-/// The frames that carry out a reflective or method-handle call on behalf of their caller.
-bool isCallMachinery(const Method &method) {
-  if (method.isLambdaForm)
-    return true;
-  const Class &holder = *method.holder;
-  if (holder.name == "java/lang/reflect/Method")
-    return method.name == "invoke";
-  for (const Class *klass = &holder; klass; klass = klass->super)
-    if (klass->name == "jdk/internal/reflect/MethodAccessorImpl")
-      return klass->isJdk();
-  return false;
-}
-
 } // namespace
 
 FrameCursor::FrameCursor(void *framePointer)
@@ -87,6 +74,18 @@ void walkStack(FunctionRef<bool(const JavaFrame &)> visit) {
   FrameCursor cursor(__builtin_frame_address(0));
   for (JavaFrame frame; cursor.next(frame) && visit(frame);) {
   }
+}
+
+bool isCallMachinery(const Method &method) {
+  if (method.isLambdaForm)
+    return true;
+  const Class &holder = *method.holder;
+  if (holder.name == "java/lang/reflect/Method")
+    return method.name == "invoke";
+  for (const Class *klass = &holder; klass; klass = klass->super)
+    if (klass->name == "jdk/internal/reflect/MethodAccessorImpl")
+      return klass->isJdk();
+  return false;
 }
 
 Class *findCallerClass() {

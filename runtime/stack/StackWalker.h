@@ -75,4 +75,7 @@ private:
   const NativeReentry *reentry;
 };
 
+/// The frames that carry out a reflective or method-handle call on behalf of their caller.
+bool isCallMachinery(const Method &method);
+
 } // namespace jaot
