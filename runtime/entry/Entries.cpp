@@ -107,6 +107,7 @@ bool interpretCall(Registers &registers, Method &method) {
 } // namespace
 
 static_assert(sizeof(Registers) == 192 && offsetof(Registers, rbp) == 168, "Stubs.S has these numbers");
+static_assert(offsetof(Thread, lockStackTop) == 56 && offsetof(Thread, lockStackEnd) == 64, "and these");
 
 extern "C" {
 

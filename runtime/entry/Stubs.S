@@ -47,10 +47,56 @@
   mov SAVED(offset), %\register
 .endm
 
+// Entering a monitor again, and leaving it again, are common and only touch the lock stack; see threads/Thread.h.
+#define LOCK_STACK_TOP %gs:56
+#define LOCK_STACK_END %gs:64
+
+.macro TRY_REPEATED_ENTER
+  push %rax
+  mov LOCK_STACK_TOP, %r11
+  cmp LOCK_STACK_END, %r11
+  je 3f
+2:
+  sub $8, %r11
+  mov (%r11), %rax
+  and $-2, %rax
+  jz 3f
+  cmp %rax, %rdi
+  jne 2b
+  mov LOCK_STACK_TOP, %r11
+  inc %rax
+  mov %rax, (%r11)
+  add $8, %r11
+  mov %r11, LOCK_STACK_TOP
+  pop %rax
+  pop %rbp
+  ret
+3:
+  pop %rax
+.endm
+
+.macro TRY_REPEATED_EXIT
+  mov LOCK_STACK_TOP, %r11
+  mov -8(%r11), %r11
+  dec %r11
+  cmp %r11, %rdi
+  jne 2f
+  subq $8, LOCK_STACK_TOP
+  pop %rbp
+  ret
+2:
+.endm
+
 // Saves the registers, calls `bool handler(Registers &)`, and resumes where they then say. False means the caller,
 // by a plain return.
 .macro STUB name, handler, keeps
   BEGIN \name
+  .ifc \name, jaotEnterMonitor
+    TRY_REPEATED_ENTER
+  .endif
+  .ifc \name, jaotExitMonitor
+    TRY_REPEATED_EXIT
+  .endif
   sub $REGISTERS_SIZE, %rsp
   EACH_INTEGER SAVE_INTEGER
   mov (%rbp), %rax
