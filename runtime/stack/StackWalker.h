@@ -59,8 +59,6 @@ public:
   explicit FrameCursor(const Thread &thread);
 
   bool next(JavaFrame &frame);
-  /// The stack that the last frame was on.
-  const JavaStack &currentStack() const { return *stack; }
 
 private:
   void moveTo(const Anchor &anchor);
