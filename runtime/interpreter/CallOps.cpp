@@ -1,8 +1,11 @@
 // The five invoke instructions, and the signature-polymorphic methods that method handles are built on.
+#include "runtime/classfile/Descriptors.h"
 #include "runtime/interpreter/Handlers.h"
 #include "runtime/interpreter/Routine.h"
 #include "runtime/invoke/MemberNames.h"
 #include "runtime/invoke/Sites.h"
+
+#include <algorithm>
 
 namespace jaot::interpreter {
 namespace {
@@ -28,10 +31,11 @@ void copyArguments(Value *arguments, Frame &frame, Op &op, size_t count) {
 }
 
 /// Whether each argument takes one slot and one of the first integer registers, and the result is no float.
-bool fitsIntegerRegisters(const Method &method) {
-  return method.argumentSlots <= CallTable::minimumOperands &&
-         method.argumentSlots == method.argumentTypes().size() &&
-         method.shape.view().find_first_of("FD") == std::string_view::npos;
+bool fitsIntegerRegisters(std::string_view descriptor, uint32_t argumentSlots) {
+  auto isFloating = [](std::string_view type) { return type == "F" || type == "D"; };
+  return argumentSlots <= CallTable::minimumOperands && !isFloating(resultOf(descriptor)) &&
+         std::ranges::none_of(parametersOf(descriptor),
+                              [&](std::string_view type) { return isFloating(type) || type == "J"; });
 }
 
 /// For a method that is compiled, native or not yet translated, and for a stack near its limit.
@@ -193,7 +197,8 @@ Handler handlePrimitiveHandler(const Method &method) {
 Handler linkSite(Frame &frame, Op &op, bool hasReceiver) {
   LinkedCall linked = linkCall(*frame.method, op.bytecodeIndex);
   op.b = operandFor(*linked.target);
-  CallTable::of(op).fitsIntegerRegisters = fitsIntegerRegisters(*linked.target);
+  CallTable::of(op).fitsIntegerRegisters =
+      fitsIntegerRegisters(linked.target->descriptor, linked.target->argumentSlots);
   Handler handler = hasReceiver ? call<targetOfHandle<staticTarget>> : call<staticTarget>;
   if (linked.appendix) {
     if (uint32_t &linkage = CallTable::of(op).linkage; !linkage)
@@ -213,11 +218,16 @@ Handler linkInvoke(Frame &frame, Op &op) {
   Method &method = resolveMethod(from, instruction.index, instruction.opcode);
   if (method.isSignaturePolymorphic) {
     Handler primitive = handlePrimitiveHandler(method);
-    return primitive ? op.publish(primitive) : linkSite(frame, op, true);
+    if (!primitive)
+      return linkSite(frame, op, true);
+    CallTable &table = CallTable::of(op);
+    table.fitsIntegerRegisters =
+        fitsIntegerRegisters(from.file().pool.member(instruction.index).descriptor, table.operandCount);
+    return op.publish(primitive);
   }
 
   op.b = operandFor(method);
-  CallTable::of(op).fitsIntegerRegisters = fitsIntegerRegisters(method);
+  CallTable::of(op).fitsIntegerRegisters = fitsIntegerRegisters(method.descriptor, method.argumentSlots);
   if (instruction.opcode == Opcode::InvokeInterface) {
     Class &named = resolveClass(from, from.file().pool.member(instruction.index).owner);
     CallTable::of(op).linkage = operandFor(named);

@@ -7,8 +7,6 @@
 #include "runtime/stack/CompiledCalls.h"
 #include "runtime/threads/Monitors.h"
 
-#include <algorithm>
-
 namespace jaot {
 
 using namespace interpreter;
@@ -24,6 +22,13 @@ namespace {
   void *taken = __builtin_alloca(step);
   asm volatile("" : : "r"(taken));
   requireStack(size - step);
+}
+
+/// Volatile, since a call of memmove is slow for so few words.
+void copyArguments(Frame &frame, const volatile Value *arguments, size_t count) {
+#pragma clang loop unroll(disable)
+  for (size_t slot = 0; slot < count; ++slot)
+    frame.slots()[slot].j = arguments[slot].j;
 }
 
 Value callBoundNative(Method &method, const Value *arguments) {
@@ -74,7 +79,7 @@ Value interpret(Method &method, const Value *arguments) noexcept {
       return {};
   }
   auto *frame = static_cast<Frame *>(__builtin_alloca(routine->frameSize));
-  std::copy_n(arguments, routine->argumentSlots, frame->slots());
+  copyArguments(*frame, arguments, routine->argumentSlots);
   pushFrame(*frame, Thread::current(), *routine);
   return routine->start->handler(frame, routine->start);
 }
@@ -97,7 +102,7 @@ Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *op
   // The frame stays off the thread's list, so popping it changes nothing.
   auto *frame = static_cast<Frame *>(__builtin_alloca(routine.frameSize));
   *frame = {{Thread::current().interpreterFrames, &method, 0}, 0, &routine};
-  std::copy_n(operands, routine.argumentSlots, frame->slots());
+  copyArguments(*frame, operands, routine.argumentSlots);
   return routine.start->handler(frame, routine.start);
 }
 
