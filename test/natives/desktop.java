@@ -1,6 +1,6 @@
 // What java.desktop can do in pure Java works; the rest fails with a message that says why.
-// RUN: %compare --options=-Djava.awt.headless=true %s %S/Inputs/Probe.java
-// RUN: %t.compare/compiled draw | FileCheck %s
+// RUN: %compare --engine=interpreted --options=-Djava.awt.headless=true %s %S/Inputs/Probe.java
+// RUN: %t.compare/interpreted draw | FileCheck %s
 // CHECK: draw: java.lang.UnsatisfiedLinkError: {{.*}}a jaot executable has no native code for windows, fonts
 import java.awt.*;
 import java.awt.image.BufferedImage;

@@ -10,7 +10,6 @@ import java.nio.file.*;
 import java.nio.file.attribute.*;
 import java.time.Instant;
 import java.util.*;
-import java.util.prefs.Preferences;
 
 class Main {
   public static void main(String[] args) throws Exception {
@@ -19,7 +18,6 @@ class Main {
     paths();
     channels();
     watching();
-    preferences();
   }
 
   static void streams() throws IOException {
@@ -140,13 +138,5 @@ class Main {
       WatchEvent<?> event = service.take().pollEvents().getFirst();
       Probe.show("watched", () -> event.kind() + " " + event.context());
     }
-  }
-
-  static void preferences() throws Exception {
-    System.setProperty("java.util.prefs.userRoot", Path.of("a").toAbsolutePath().toString());
-    Preferences node = Preferences.userRoot().node("shop");
-    node.putInt("size", 42);
-    node.sync();
-    Probe.show("preferences", () -> Files.readString(Path.of("a/.java/.userPrefs/shop/prefs.xml")));
   }
 }

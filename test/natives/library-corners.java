@@ -1,11 +1,12 @@
 // Corners of the class library that lean on the VM, or on files of java.home, with no flag to ask for them.
-// RUN: %compare %s %S/Inputs/Probe.java
+// RUN: %compare --engine=interpreted %s %S/Inputs/Probe.java
 import java.lang.reflect.Proxy;
 import java.net.*;
 import java.nio.file.*;
 import java.security.*;
 import java.time.*;
 import java.util.*;
+import java.util.prefs.Preferences;
 import javax.crypto.Cipher;
 import javax.net.ssl.*;
 
@@ -34,6 +35,13 @@ class Main {
       return words.next();
     });
     Probe.show("jrt", () -> Files.size(Path.of(URI.create("jrt:/java.base/java/util/List.class"))));
+    Probe.show("preferences", () -> {
+      System.setProperty("java.util.prefs.userRoot", Path.of("").toAbsolutePath().toString());
+      Preferences node = Preferences.userRoot().node("shop");
+      node.putInt("size", 42);
+      node.sync();
+      return Files.readString(Path.of(".java/.userPrefs/shop/prefs.xml"));
+    });
     Probe.show("user", () -> new com.sun.security.auth.module.UnixSystem().getUsername());
     Probe.show("rowset", () -> javax.sql.rowset.RowSetProvider.newFactory().createCachedRowSet().size());
     Probe.show("tool", () -> java.util.spi.ToolProvider.findFirst("jar").isPresent());

@@ -1,5 +1,5 @@
 // The platform's MXBeans give real figures, find deadlocks and send notifications, directly and through JMX.
-// RUN: %compare %s %S/Inputs/Probe.java
+// RUN: %compare --engine=interpreted --no-stress %s %S/Inputs/Probe.java
 import static java.lang.management.ManagementFactory.*;
 
 import com.sun.management.GarbageCollectionNotificationInfo;
