@@ -2,9 +2,10 @@
 #include "jni/Entry.h"
 #include "runtime/classfile/Descriptors.h"
 #include "runtime/interpreter/Calls.h"
+#include "runtime/interpreter/StreamedCalls.h"
 #include "runtime/reflection/Members.h"
 
-#include <alloca.h>
+#include <bit>
 
 namespace jaot::jni {
 namespace {
@@ -31,70 +32,46 @@ Method *fromReflected(Object &executable) {
   return &method;
 }
 
-jvalue takeArgument(const jvalue *&arguments, Type /*type*/) { return *arguments++; }
+jlong takeArgument(const jvalue *&arguments, Type /*type*/) { return (arguments++)->j; }
 
-/// Undoes C's default argument promotions, as far as reading the union does not.
-jvalue takeArgument(VaList arguments, Type type) {
-  if (type == Type::Reference)
-    return {.l = va_arg(arguments, jobject)};
-  if (type == Type::Long)
-    return {.j = va_arg(arguments, jlong)};
-  if (type == Type::Double)
-    return {.d = va_arg(arguments, jdouble)};
-  if (type == Type::Float)
-    return {.f = static_cast<jfloat>(va_arg(arguments, jdouble))};
-  return {.i = va_arg(arguments, jint)};
-}
-
-Value toSlot(jvalue argument, Type type) {
-  if (type != Type::Reference)
-    return fromC({.j = argument.j}, type);
-  if (vmOptions().checkJni) [[unlikely]]
-    checkReference(argument.l);
-  return {.l = decode(argument.l)};
-}
-
-void checkArguments(const Method &method, const Value *slot) {
-  for (std::string_view parameter : parametersOf(method.descriptor)) {
-    Type type = typeOfDescriptor(parameter.front());
-    if (type == Type::Reference)
-      checkValue(slot->l, *method.holder, parameter, "argument");
-    slot += slotCountOf(type);
-  }
+/// Each kind of integer has a whole word to itself, and a float has been promoted to a double.
+jlong takeArgument(VaList arguments, Type type) {
+  if (type != Type::Float && type != Type::Double)
+    return va_arg(arguments, jlong);
+  jdouble number = va_arg(arguments, jdouble);
+  return type == Type::Float ? std::bit_cast<jint>(static_cast<jfloat>(number))
+                             : std::bit_cast<jlong>(number);
 }
 
 /// Leaves an exception pending, which is far quicker than throwing it. The result is zero then, and also if
 /// there is none or it would be mistaken for a reference.
 template <class Arguments>
-Value call(Method &method, Object *receiver, Arguments arguments, Type wanted) {
-  auto *slots = static_cast<Value *>(alloca((method.argumentSlots + 1) * sizeof(Value)));
-  slots->l = receiver;
-  size_t first = method.isStatic() ? 0 : 1;
-  Value *slot = slots + first;
-  for (char character : method.argumentTypes().substr(first)) {
-    auto type = static_cast<Type>(character);
-    *slot = toSlot(takeArgument(arguments, type), type);
-    slot += slotCountOf(type);
-  }
-  if (vmOptions().checkJni) [[unlikely]]
-    checkArguments(method, slots + first);
-  Value result = invokeLeavingPending(method, slots);
+Value call(Method &method, Method &selected, Object *receiver, Arguments arguments, Type wanted) {
+  // HotSpot lets a static method be called as if it had a receiver.
+  bool needsReceiver = !method.isStatic();
+  unsigned position = 0;
+  Value result = invokeStreamed(selected, method.shape, [&](Type type) -> Value {
+    if (std::exchange(needsReceiver, false))
+      return {.l = receiver};
+    jlong bits = takeArgument(arguments, type);
+    ++position;
+    if (type != Type::Reference)
+      return fromC({.j = bits}, type);
+    if (vmOptions().checkJni) [[unlikely]]
+      checkArgument(method, position - 1, reinterpret_cast<jobject>(bits));
+    return {.l = decode(reinterpret_cast<jobject>(bits))};
+  });
   Type type = method.resultType();
   bool isUsable = type != Type::Void && (type == Type::Reference) == (wanted == Type::Reference);
   return isUsable && !Thread::current().pendingException ? result : Value{};
 }
 
 template <class Result, class Arguments>
-Result callAs(Method &method, Object *receiver, Arguments arguments) {
-  return fromValue<Result>(call(method, receiver, arguments, typeOf<Result>()));
-}
-
-template <class Result, class Arguments>
 Result callSelected(Object &receiver, Method &method, Arguments arguments) {
   if (vmOptions().checkJni) [[unlikely]]
     checkCall(method, *receiver.klass, false, typeOf<Result>());
-  bool isVirtual = method.dispatchIndex != Method::noDispatchIndex;
-  return callAs<Result>(isVirtual ? selectMethod(*receiver.klass, method) : method, &receiver, arguments);
+  return fromValue<Result>(
+      call(method, selectMethod(*receiver.klass, method), &receiver, arguments, typeOf<Result>()));
 }
 
 template <class Result, class Arguments>
@@ -103,14 +80,14 @@ Result callNonvirtual(Object &receiver, Mirror * /*klass*/, Method &method, Argu
     checkCall(method, *receiver.klass, false, typeOf<Result>());
   if (method.isAbstract())
     raise("java/lang/AbstractMethodError", '\'', method.externalName(), '\'');
-  return callAs<Result>(method, &receiver, arguments);
+  return fromValue<Result>(call(method, method, &receiver, arguments, typeOf<Result>()));
 }
 
 template <class Result, class Arguments>
 Result callOnClass(Mirror *klass, Method &method, Arguments arguments) {
   if (vmOptions().checkJni) [[unlikely]]
     checkCall(method, klass ? classOf(*klass) : *method.holder, true, typeOf<Result>());
-  return callAs<Result>(method, nullptr, arguments);
+  return fromValue<Result>(call(method, method, nullptr, arguments, typeOf<Result>()));
 }
 
 Object *allocate(Class &klass) {
@@ -127,7 +104,7 @@ Object *newObject(Class &klass, Method &constructor, Arguments arguments) {
   if (vmOptions().checkJni) [[unlikely]]
     checkCall(constructor, klass, false, Type::Void);
   Object *object = allocate(klass);
-  callAs<void>(constructor, object, arguments);
+  call(constructor, constructor, object, arguments, Type::Void);
   return Thread::current().pendingException ? nullptr : object;
 }
 

@@ -198,6 +198,11 @@ void checkValue(Object *value, const Class &context, std::string_view descriptor
                         wanted->externalName()));
 }
 
+void checkArgument(const Method &method, unsigned position, jobject argument) {
+  checkReference(argument);
+  checkValue(decode(argument), *method.holder, parametersOf(method.descriptor)[position], "argument");
+}
+
 void checkReturn(const Method &method, jobject result) {
   CheckState &state = JniThread::current().checks;
   state.function = "return";

@@ -66,6 +66,7 @@ void checkFieldAccess(const Field &field, const Class &target, bool isStatic, Ty
 void checkCall(const Method &method, const Class &target, bool isStatic, Type result);
 /// `role` says what the value is for: "argument", say.
 void checkValue(Object *value, const Class &context, std::string_view descriptor, std::string_view role);
+void checkArgument(const Method &method, unsigned position, jobject argument);
 void checkReturn(const Method &method, jobject result);
 
 [[noreturn]] void reportMisuse(std::string_view problem);

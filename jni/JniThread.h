@@ -54,6 +54,8 @@ private:
 
 /// C leaves the upper bits of a narrow value undefined.
 inline Value fromC(Value value, Type type) {
+  if (type == Type::Int || type == Type::Long) [[likely]]
+    return value;
   if (type == Type::Boolean)
     return {.j = static_cast<jboolean>(value.i) != 0};
   if (type == Type::Byte)

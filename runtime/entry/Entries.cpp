@@ -96,7 +96,7 @@ bool interpretCall(Registers &registers, Method &method) {
   auto *slots = static_cast<Value *>(__builtin_alloca(method.argumentSlots * sizeof(Value)));
   forEachArgument(method.argumentTypes(), registers.arguments, registers.floatArguments,
                   reinterpret_cast<uint64_t *>(registers.rsp),
-                  [&](unsigned slot, uint64_t word) { slots[slot].j = static_cast<jlong>(word); });
+                  [&](Type, unsigned slot, uint64_t word) { slots[slot].j = static_cast<jlong>(word); });
   Value result = method.isCompiled
                      ? callMachineCode(reinterpret_cast<void *>(uintptr_t{method.code}), method, slots)
                      : interpret(method, slots);

@@ -1,13 +1,12 @@
 // java.lang.reflect's Executable and Field, and the calls behind Method.invoke and Constructor.newInstance.
 #include "runtime/classfile/ByteReader.h"
 #include "runtime/heap/Strings.h"
+#include "runtime/interpreter/StreamedCalls.h"
 #include "runtime/loader/Mirrors.h"
 #include "runtime/natives/Native.h"
 #include "runtime/reflection/Attributes.h"
 #include "runtime/reflection/Boxes.h"
 #include "runtime/reflection/Members.h"
-
-#include <alloca.h>
 
 namespace jaot {
 namespace {
@@ -46,34 +45,34 @@ ObjectArray *getParameters(Object *executable) {
   return parameters;
 }
 
-/// The accessor has checked the receiver and the number of arguments. It turns the ClassCastException or
-/// NullPointerException of a bad argument into an IllegalArgumentException, knowing it by its stack trace.
-/// What the method itself throws is left pending.
-Value invokeWithBoxes(Method &method, ObjectArray &types, Object *receiver, ObjectArray *boxes) {
-  auto *slots = static_cast<Value *>(alloca((method.argumentSlots + 1) * sizeof(Value)));
-  Value *slot = slots;
-  const char *shape = method.shape.data();
-  if (!method.isStatic()) {
-    (slot++)->l = receiver;
-    ++shape;
+// The accessor turns the ClassCastException or NullPointerException of a bad argument into an
+// IllegalArgumentException, knowing it by its stack trace.
+[[noreturn, gnu::noinline]] void raiseMismatch(const Object &argument, const Class &wanted) {
+  raise("java/lang/ClassCastException", "Cannot cast ", argument.klass->externalName(), " to ",
+        wanted.externalName());
+}
+
+[[gnu::always_inline]] inline Value convertArgument(Object *argument, Type type, Mirror &declared) {
+  if (type == Type::Reference) {
+    if (!argument || argument->klass->isSubtypeOf(classOf(declared)))
+      return {.l = argument};
+  } else if (std::optional<Value> value = unbox(nonNull(argument), type)) {
+    return *value;
   }
-  for (jint index = 0; index < types.length; ++index) {
-    auto type = static_cast<Type>(shape[index]);
-    Object *argument = boxes->get(index);
-    if (type == Type::Reference) {
-      Class &wanted = classOf(*static_cast<Mirror *>(types.get(index)));
-      if (argument && !argument->klass->isSubtypeOf(wanted))
-        raise("java/lang/ClassCastException", "Cannot cast ", argument->klass->externalName(), " to ",
-              wanted.externalName());
-      slot->l = argument;
-    } else if (std::optional<Value> value = unbox(nonNull(argument), type)) {
-      *slot = *value;
-    } else {
-      raise("java/lang/ClassCastException");
-    }
-    slot += slotCountOf(type);
-  }
-  return invokeLeavingPending(method, slots);
+  raiseMismatch(*argument, classOf(declared));
+}
+
+/// The accessor has checked the receiver and the number of arguments. What the method throws is left pending.
+Value invokeWithBoxes(Method &method, std::string_view shape, ObjectArray &types, Object *receiver,
+                      ObjectArray *boxes) {
+  jint index = 0;
+  return invokeStreamed(method, shape, [&](Type type) -> Value {
+    if (receiver)
+      return {.l = std::exchange(receiver, nullptr)};
+    Value value = convertArgument(boxes->get(index), type, *static_cast<Mirror *>(types.get(index)));
+    ++index;
+    return value;
+  });
 }
 
 // An accessor keeps its Method as an address, which fits in an int, and keeps the class alive beside it.
@@ -88,12 +87,15 @@ Method &methodAt(jint address) {
 /// A primitive result comes as the bits of its slot, for Java to box.
 template <class Result>
 Result invokeMethod(jint address, ObjectArray *types, Object *receiver, ObjectArray *arguments) {
-  Method *method = &methodAt(address);
-  if (method->isStatic())
-    initializeClass(*method->holder);
-  else
-    method = &selectMethod(*receiver->klass, *method);
-  return fromValue<Result>(invokeWithBoxes(*method, *types, receiver, arguments));
+  Method &method = methodAt(address);
+  if (method.isSignaturePolymorphic) [[unlikely]]
+    raise("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
+  if (method.isStatic()) {
+    initializeClass(*method.holder);
+    receiver = nullptr;
+  }
+  Method &selected = receiver ? selectMethod(*receiver->klass, method) : method;
+  return fromValue<Result>(invokeWithBoxes(selected, method.shape, *types, receiver, arguments));
 }
 
 /// Deserialization instantiates one class with the constructor of a superclass.
@@ -103,7 +105,8 @@ Object *instantiate(Mirror *instantiated, jint constructor, ObjectArray *types, 
     raise("java/lang/InstantiationException", klass.externalName());
   initializeClass(klass);
   Object *object = allocateInstance(klass);
-  invokeWithBoxes(methodAt(constructor), *types, object, arguments);
+  Method &method = methodAt(constructor);
+  invokeWithBoxes(method, method.shape, *types, object, arguments);
   return object;
 }
 
