@@ -1,6 +1,7 @@
 #include "compiler/driver/LoadClasses.h"
 
 #include "compiler/support/Diagnostics.h"
+#include "runtime/classfile/Descriptors.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Known.h"
 #include "runtime/loader/Loading.h"
@@ -110,10 +111,13 @@ void warnOfAbsentClasses(const ClassPath &classPath, const LoadedClasses &loaded
   std::map<std::string, std::string> users;
   for (const AbsentClass &absent : program.absentClasses) {
     const Method &user = *absent.user;
+    std::string_view name = absent.name;
+    while (name.starts_with('['))
+      name = classNameOf(name.substr(1));
     // One that is there but did not load has been reported, or lacks a class that is reported here.
-    if (classPath.classes().contains(user.holder->name) && !classPath.classes().contains(absent.name))
-      users.try_emplace(absent.name, concat(describeClass(classPath, user.holder->name), ": ", user.name,
-                                            user.descriptor, " +", absent.bytecodeIndex));
+    if (classPath.classes().contains(user.holder->name) && !classPath.classes().contains(name))
+      users.try_emplace(std::string(name), concat(describeClass(classPath, user.holder->name), ": ",
+                                                  user.name, user.descriptor, " +", absent.bytecodeIndex));
   }
   users.insert(loaded.absent.begin(), loaded.absent.end());
 

@@ -1,7 +1,7 @@
 // Throwing through compiled frames.
 //
-// Every compiled function keeps a frame pointer and pushes its callee-saved registers right below it, so leaving
-// a frame takes a few loads, and no DWARF.
+// Every compiled function keeps a frame pointer and pushes its callee-saved registers right below it, so
+// leaving a frame takes a few loads, and no DWARF.
 #pragma once
 
 #include "runtime/support/Types.h"
@@ -20,8 +20,8 @@ struct Registers {
   uint64_t pc;
 };
 
-/// Moves the registers to the innermost landing pad, with the throwable in rax. If C++ comes first, they return
-/// to it with the throwable pending.
+/// Moves the registers to the innermost landing pad, with the throwable in rax. If C++ comes first, they
+/// return to it with the throwable pending.
 void unwind(Registers &registers, Object &throwable);
 
 } // namespace jaot

@@ -8,6 +8,7 @@ guarded calls, handlers, locks and boxes. Each one ends, and none depends on ide
 
 import random
 import sys
+from collections.abc import Callable
 
 PRELUDE = """\
 import java.util.*;
@@ -49,61 +50,61 @@ EDGES = ["0", "1", "-1", "2", "3", "7", "31", "32", "255", "Integer.MIN_VALUE", 
 
 
 class Generator:
-    def __init__(self, seed):
+    def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.names = 0
-        self.counters = []
+        self.counters: list[str] = []
         self.method = 0
 
-    def pick(self, *makers):
+    def pick(self, *makers: Callable[[], str]) -> str:
         return self.random.choice(makers)()
 
-    def one_of(self, *words):
+    def one_of(self, *words: str) -> str:
         return self.random.choice(words)
 
-    def fresh(self, prefix):
+    def fresh(self, prefix: str) -> str:
         self.names += 1
         return f"{prefix}{self.names}"
 
-    def index(self, array):
+    def index(self, array: str) -> str:
         if self.counters and self.random.random() < 0.7:
             return self.random.choice(self.counters) + self.one_of("", "", "", " + 1", " - 1", " * 2")
-        return self.pick(lambda: f"({self.int(1)} & 15)", lambda: f"({self.int(1)} >>> 1) % {array}.length")
+        return self.pick(lambda: f"({self.int_(1)} & 15)", lambda: f"({self.int_(1)} >>> 1) % {array}.length")
 
-    def int(self, depth):
+    def int_(self, depth: int) -> str:
         if depth == 0:
             return self.one_of(*INTS, *INTS, *self.counters, self.one_of(*EDGES))
         inner = depth - 1
         return self.pick(
-            lambda: self.int(0),
-            lambda: f"({self.int(inner)} {self.one_of('+', '-', '*', '&', '|', '^')} {self.int(inner)})",
-            lambda: f"({self.int(inner)} {self.one_of('<<', '>>', '>>>', '+', '/', '%')} {self.int(inner)})",
+            lambda: self.int_(0),
+            lambda: f"({self.int_(inner)} {self.one_of('+', '-', '*', '&', '|', '^')} {self.int_(inner)})",
+            lambda: f"({self.int_(inner)} {self.one_of('<<', '>>', '>>>', '+', '/', '%')} {self.int_(inner)})",
             lambda: f"({self.one_of('byte', 'short', 'char', 'int')}) {self.long(inner)}",
             lambda: f"(int) {self.double(inner)}",
-            lambda: f"({self.test(inner)} ? {self.int(inner)} : {self.int(inner)})",
+            lambda: f"({self.test(inner)} ? {self.int_(inner)} : {self.int_(inner)})",
             lambda: f"ints[{self.index('ints')}]",
             lambda: f"bytes[{self.index('bytes')}]",
             lambda: f"{self.cell(inner)}.count",
-            lambda: f"{self.cell(inner)}.step({self.int(inner)})",
-            lambda: f"Math.{self.one_of('min', 'max', 'addExact')}({self.int(inner)}, {self.int(inner)})",
-            lambda: f"Integer.{self.one_of('bitCount', 'numberOfLeadingZeros', 'reverse')}({self.int(inner)})",
-            lambda: f"((Integer) (Object) (int) {self.int(inner)})",
-            lambda: f"new Pair({self.int(inner)}, {self.cell(inner)}).left()",
-            lambda: f"apply(z -> z * {self.one_of(*EDGES)} + Late.value, {self.int(inner)})",
+            lambda: f"{self.cell(inner)}.step({self.int_(inner)})",
+            lambda: f"Math.{self.one_of('min', 'max', 'addExact')}({self.int_(inner)}, {self.int_(inner)})",
+            lambda: f"Integer.{self.one_of('bitCount', 'numberOfLeadingZeros', 'reverse')}({self.int_(inner)})",
+            lambda: f"((Integer) (Object) (int) {self.int_(inner)})",
+            lambda: f"new Pair({self.int_(inner)}, {self.cell(inner)}).left()",
+            lambda: f"apply(z -> z * {self.one_of(*EDGES)} + Late.value, {self.int_(inner)})",
         )
 
-    def long(self, depth):
+    def long(self, depth: int) -> str:
         if depth == 0:
             return self.one_of(*LONGS, *LONGS, "Long.MIN_VALUE", "-1L")
         inner = depth - 1
         return self.pick(
             lambda: f"({self.long(inner)} {self.one_of('+', '-', '*', '^', '/', '%')} {self.long(inner)})",
-            lambda: f"({self.long(inner)} {self.one_of('<<', '>>', '>>>', '+')} {self.int(inner)})",
+            lambda: f"({self.long(inner)} {self.one_of('<<', '>>', '>>>', '+')} {self.int_(inner)})",
             lambda: f"(long) {self.double(inner)}",
             lambda: f"{self.cell(inner)}.{self.one_of('total', 'drain()')}",
         )
 
-    def double(self, depth):
+    def double(self, depth: int) -> str:
         if depth == 0:
             return self.one_of("x", "x", "x", "(double) a", "0.0", "-0.0", "Double.NaN", "1e30")
         inner = depth - 1
@@ -114,56 +115,57 @@ class Generator:
             lambda: f"{self.cell(inner)}.ratio",
         )
 
-    def cell(self, depth):
+    def cell(self, depth: int) -> str:
         if depth == 0:
             return self.one_of(*CELLS, *CELLS, "kept")
         inner = depth - 1
         return self.pick(
             lambda: self.cell(0),
             lambda: self.cell(0),
-            lambda: f"new Cell({self.int(inner)}, {self.long(inner)})",
-            lambda: f"((Cell) new {self.one_of('Twice', 'Picky')}({self.int(inner)}))",
+            lambda: f"new Cell({self.int_(inner)}, {self.long(inner)})",
+            lambda: f"((Cell) new {self.one_of('Twice', 'Picky')}({self.int_(inner)}))",
             lambda: f"({self.test(inner)} ? {self.cell(inner)} : {self.cell(inner)})",
             lambda: f"new Pair(a, {self.cell(inner)}).right()",
-            lambda: f"cells[{self.int(0)} & 3]",
+            lambda: f"cells[{self.int_(0)} & 3]",
         )
 
-    def test(self, depth):
+    def test(self, depth: int) -> str:
         order = self.one_of("<", "<=", "==", "!=", ">", ">=")
         return self.pick(
-            lambda: f"{self.int(depth)} {order} {self.int(depth)}",
-            lambda: f"({self.int(depth)} & 3) == 0",
+            lambda: f"{self.int_(depth)} {order} {self.int_(depth)}",
+            lambda: f"({self.int_(depth)} & 3) == 0",
             lambda: f"{self.long(depth)} {order} {self.long(depth)}",
             lambda: f"!({self.double(depth)} {order} {self.double(depth)})",
             lambda: f"{self.cell(depth)} == {self.one_of('null', 'u', 'v', 'kept')}",
             lambda: f"{self.cell(depth)} instanceof Twice",
         )
 
-    def simple(self):
+    def simple(self) -> str:
         return self.pick(
-            lambda: f"{self.one_of(*INTS)} {self.one_of('=', '+=', '^=')} {self.int(2)};",
-            lambda: f"{self.one_of(*INTS)} += {self.int(1)};",
+            lambda: f"{self.one_of(*INTS)} {self.one_of('=', '+=', '^=')} {self.int_(2)};",
+            lambda: f"{self.one_of(*INTS)} += {self.int_(1)};",
             lambda: f"{self.one_of(*LONGS)} {self.one_of('=', '+=')} {self.long(2)};",
             lambda: f"x = {self.double(2)};",
-            lambda: f"ints[{self.index('ints')}] {self.one_of('=', '+=')} {self.int(1)};",
-            lambda: f"bytes[{self.index('bytes')}] = (byte) {self.int(1)};",
+            lambda: f"ints[{self.index('ints')}] {self.one_of('=', '+=')} {self.int_(1)};",
+            lambda: f"bytes[{self.index('bytes')}] = (byte) {self.int_(1)};",
             lambda: f"{self.one_of(*CELLS)} = {self.cell(2)};",
-            lambda: f"{self.one_of(*CELLS)} = new Cell({self.int(0)}, {self.long(0)});",
-            lambda: f"{self.cell(0)}.{self.one_of('count', 'total', 'ratio')} += {self.int(1)};",
+            lambda: f"{self.one_of(*CELLS)} = new Cell({self.int_(0)}, {self.long(0)});",
+            lambda: f"{self.cell(0)}.{self.one_of('count', 'total', 'ratio')} += {self.int_(1)};",
             lambda: f"{self.cell(0)}.next = {self.cell(1)};",
             lambda: f"if ({self.test(0)}) {self.one_of('kept', 'cells[a & 3]')} = {self.cell(0)};",
             lambda: f"if ({self.test(0)} && {self.test(0)}) throw new IllegalArgumentException();",
             lambda: f"note({self.cell(0)}{self.one_of('', '.next')});",
-            lambda: f"System.arraycopy(ints, {self.int(0)} & 15, ints, {self.int(0)} & 7, {self.int(0)} & 15);",
+            lambda: f"System.arraycopy(ints, {self.int_(0)} & 15, ints, {self.int_(0)} "
+                    f"& 7, {self.int_(0)} & 15);",
             self.call,
         )
 
-    def call(self):
+    def call(self) -> str:
         if self.method == 0 or self.counters:
             return "c++;"
-        return f"p += m{self.random.randrange(self.method)}({self.int(1)}, {self.cell(1)}, list);"
+        return f"p += m{self.random.randrange(self.method)}({self.int_(1)}, {self.cell(1)}, list);"
 
-    def counted_loop(self, depth):
+    def counted_loop(self, depth: int) -> str:
         name = self.fresh("i")
         head = self.one_of(
             f"{name} = 0; {name} < ints.length; {name}++",
@@ -176,20 +178,21 @@ class Generator:
         self.counters.pop()
         return f"for (int {head}) {body}"
 
-    def iteration(self, depth):
+    def iteration(self, depth: int) -> str:
         name = self.fresh("e")
         self.counters.append(name)
         body = self.block(depth)
         self.counters.pop()
         return f"for (int {name} : list) {body}"
 
-    def handler(self, depth):
+    def handler(self, depth: int) -> str:
         name = self.fresh("t")
-        caught = self.one_of("RuntimeException", "RuntimeException", "ArithmeticException", "IndexOutOfBoundsException")
+        caught = self.one_of("RuntimeException", "RuntimeException", "ArithmeticException",
+                             "IndexOutOfBoundsException")
         ending = self.pick(lambda: "", lambda: f" finally {self.block(0)}")
         return f"try {self.block(depth)} catch ({caught} {name}) {{ note({name}); {self.simple()} }}{ending}"
 
-    def statement(self, depth):
+    def statement(self, depth: int) -> str:
         if depth == 0 or self.random.random() < 0.45:
             return self.simple()
         inner = depth - 1
@@ -201,13 +204,14 @@ class Generator:
             lambda: self.iteration(inner),
             lambda: self.handler(inner) if self.method % 2 else self.block(inner),
             lambda: f"synchronized ({self.cell(0)}) {self.block(inner)}" if self.method % 2 else self.simple(),
-            lambda: f"switch ({self.int(1)} & 3) {{ case 0: {self.block(inner)} case 2: {self.block(inner)} }}",
+            lambda: f"switch ({self.int_(1)} & 3) {{ case 0: {self.block(inner)} "
+                    f"case 2: {self.block(inner)} }}",
         )
 
-    def block(self, depth):
+    def block(self, depth: int) -> str:
         return "{\n" + "\n".join(self.statement(depth) for _ in range(self.random.randint(1, 3))) + "\n}"
 
-    def method_source(self, number):
+    def method_source(self, number: int) -> str:
         self.method = number
         body = "\n".join(self.statement(3) for _ in range(3))
         return f"""
@@ -221,7 +225,7 @@ class Generator:
   }}"""
 
 
-def main():
+def main() -> None:
     generator = Generator(int(sys.argv[1]))
     count = int(sys.argv[2]) if len(sys.argv) > 2 else 30
     print(PRELUDE)
@@ -237,7 +241,8 @@ def main():
   }}
 
   public static void main(String[] args) {{
-    List<List<Integer>> lists = List.of(new ArrayList<>(List.of(1, 4, 9)), new LinkedList<>(List.of(2, 3)), List.of());
+    List<List<Integer>> lists =
+        List.of(new ArrayList<>(List.of(1, 4, 9)), new LinkedList<>(List.of(2, 3)), List.of());
     for (int method = 0; method < {count}; method++) {{
       for (int seed = -6; seed < 30; seed++) {{
         Cell cell = seed % 5 == 0 ? new Twice(seed) : seed == 13 ? new Picky(seed) : new Cell(seed, seed);
