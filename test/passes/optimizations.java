@@ -1,0 +1,114 @@
+// Each of the optimizer's main gains, as IR, and the same program's behaviour.
+// REQUIRES: compiled-jdk
+// RUN: rm -rf %t && %javac -d %t %s
+// RUN: %jaot -cp %t Main --emit=llvm --dump-after=llvm -o %t/llvm.ll && FileCheck %s < %t/llvm.ll
+// RUN: %jaot -cp %t Main --emit=llvm -o %t/lower.ll && FileCheck %s --check-prefix=LOWER < %t/lower.ll
+// RUN: %compare %s
+import java.util.*;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntUnaryOperator;
+
+class Main {
+  record Point(int x, int y) {}
+  static class Node { Node next; int value() { return 41; } }
+  static Point kept;
+
+  // CHECK-LABEL: define {{.*}} @"Main.scalars(I)I"
+  // CHECK-NOT: call
+  // CHECK: ret i32
+  static int scalars(int x) {
+    Point point = new Point(x, 2);
+    Integer boxed = point.x();
+    IntUnaryOperator add = y -> y + point.y();
+    synchronized (point) {
+      return add.applyAsInt(boxed);
+    }
+  }
+
+  // CHECK-LABEL: define {{.*}} @"Main.partialEscape(I)I"
+  // CHECK-NOT: @jaot.new
+  // CHECK: br i1
+  // CHECK: @jaot.new
+  static int partialEscape(int x) {
+    Point point = new Point(x, x + 1);
+    if (x == 1000)
+      kept = point;
+    return x;
+  }
+
+  // CHECK-LABEL: define {{.*}} @"Main.guarded(LMain$Node;)I"
+  // CHECK: icmp eq i32 %{{.*}}, {{[0-9]+}}
+  // CHECK-DAG: [ 41, %
+  // CHECK-DAG: call i32 %{{.*}}(ptr nest
+  static int guarded(Node node) { return node.value(); }
+
+  // CHECK-LABEL: define {{.*}} @"Main.iterate(Ljava.util.List;)I"
+  // CHECK-NOT: @jaot.new(
+  // CHECK: ret i32
+  static int iterate(List<Integer> values) {
+    int sum = 0;
+    for (int value : values)
+      sum += value;
+    return sum;
+  }
+
+  // CHECK-LABEL: define {{.*}} @"Main.vectorized([[I[II)V"
+  // CHECK: add <8 x i32>
+  static void vectorized(int[][] rows, int[] addend, int row) {
+    for (int i = 0; i < addend.length; i++)
+      rows[row][i] += addend[i];
+  }
+
+  // CHECK-LABEL: define {{.*}} @"Main.constantHandle(Ljava.util.concurrent.atomic.AtomicReference;)Z"
+  // CHECK-NOT: VarHandle
+  // CHECK: cmpxchg
+  static boolean constantHandle(AtomicReference<String> cell) { return cell.compareAndSet(null, "set"); }
+
+  // CHECK-LABEL: define {{.*}} @"Main.localThrow(Ljava.lang.RuntimeException;)I"
+  // CHECK-NOT: @jaotThrow(
+  // CHECK: {{^}}}
+  static int localThrow(RuntimeException failure) {
+    try {
+      raise(failure);
+      return 0;
+    } catch (Throwable caught) {
+      return 1;
+    }
+  }
+
+  static void raise(RuntimeException failure) {
+    if (failure != null)
+      throw failure;
+  }
+
+  // Only the store into the older object marks a card.
+  // LOWER-LABEL: define {{.*}} @"Main.barriers(LMain$Node;)V"
+  // LOWER: store i8 1,
+  // LOWER-NOT: store i8 1,
+  // LOWER: {{^}}}
+  static void barriers(Node older) {
+    Node fresh = new Node();
+    fresh.next = older;
+    older.next = fresh;
+  }
+
+  // LOWER-LABEL: define {{.*}} @"Main.polls(J)J"
+  // LOWER: @jaotPoll
+  static long polls(long state) {
+    while (state != 1)
+      state = state % 2 == 0 ? state / 2 : 3 * state + 1;
+    return state;
+  }
+
+  public static void main(String[] args) {
+    int[][] rows = {new int[70]};
+    int[] ones = new int[70];
+    Arrays.fill(ones, 1);
+    vectorized(rows, ones, 0);
+    Node node = new Node();
+    barriers(node);
+    System.out.println(scalars(500) + " " + partialEscape(1000) + kept + " " + guarded(node.next.next));
+    System.out.println(iterate(new ArrayList<>(List.of(1, 2))) + " " + iterate(List.of(3, 4)) + " " + rows[0][69]);
+    System.out.println(constantHandle(new AtomicReference<>()) + " " + localThrow(new RuntimeException()) + polls(27));
+  }
+}
