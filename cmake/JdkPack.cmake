@@ -41,7 +41,7 @@ block()
 
   # The system's start files and libraries, so that compiling needs no C toolchain.
   foreach(name crt1.o crti.o crtn.o crtbegin.o crtbeginT.o crtend.o libstdc++.a libgcc.a libgcc_eh.a libz.a
-               libzstd.a libffi_pic.a libc.so.6 libm.so.6 ld-linux-x86-64.so.2 libc_nonshared.a libc.a libm.a)
+               libdeflate.a libzstd.a libffi_pic.a libc.so.6 libm.so.6 ld-linux-x86-64.so.2 libc_nonshared.a libc.a libm.a)
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name} OUTPUT_VARIABLE path
                     OUTPUT_STRIP_TRAILING_WHITESPACE)
     if(NOT EXISTS ${path})

@@ -7,7 +7,7 @@ target_include_directories(jaotrt SYSTEM PUBLIC ${JAOT_JDK}/include ${JAOT_JDK}/
 # Other threads still run while the process exits, so nothing static is destroyed.
 target_compile_options(jaotrt PUBLIC -fno-omit-frame-pointer -fno-strict-aliasing
                               PRIVATE -ffunction-sections -fdata-sections -fno-c++-static-destructors)
-target_link_libraries(jaotrt PUBLIC libz.a libzstd.a ffi_pic)
+target_link_libraries(jaotrt PUBLIC libdeflate.a libz.a libzstd.a ffi_pic)
 
 # Most of the interpreter's handlers call nothing, and are hardly longer than a frame's set-up would be.
 file(GLOB handlerSources CONFIGURE_DEPENDS interpreter/*Ops.cpp interpreter/Intrinsics.cpp)

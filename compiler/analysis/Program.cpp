@@ -12,6 +12,7 @@
 #include "runtime/heap/Strings.h"
 #include "runtime/invoke/Sites.h"
 #include "runtime/loader/Loading.h"
+#include "runtime/loader/Module.h"
 #include "runtime/loader/Resolution.h"
 #include "runtime/threads/Exceptions.h"
 
@@ -57,11 +58,23 @@ public:
   }
 
 private:
+  /// The program's own methods stay native code. The JDK's are left to the interpreter, as most of a module
+  /// such as java.xml is of no use to any one program.
   void demoteUnreached() {
-    llvm::DenseSet<const Method *> reached = findReachedMethods(program.methods, *bootState().mainClass);
-    for (PlannedMethod &each : program.methods)
-      if (!reached.contains(each.method))
-        each.tier = Tier::Quick;
+    Class &mainClass = *bootState().mainClass;
+    llvm::DenseSet<const Method *> reached = findReachedMethods(program.methods, mainClass);
+    auto isOwn = [&](const Method &method) {
+      return !method.holder->module->isJdk || method.holder->module == mainClass.module;
+    };
+    bool isLarge = Program::isLarge(std::ranges::count_if(
+        program.methods, [&](const PlannedMethod &each) { return isOwn(*each.method); }));
+    for (auto &[method, tier] : program.methods) {
+      if (reached.contains(method))
+        continue;
+      method->isCompiled = isOwn(*method);
+      tier = isLarge ? Tier::Quick : tier;
+    }
+    std::erase_if(program.methods, [](const PlannedMethod &each) { return !each.method->isCompiled; });
   }
 
   // Linking call sites defines classes, whose own code may have more to link.

@@ -33,7 +33,8 @@ struct Program {
   ProgramKind kind = ProgramKind::Application;
 
   /// Then most of its code is cold or unused, and the time to compile it counts.
-  bool isLarge() const { return methods.size() > 3000; }
+  static bool isLarge(size_t methodCount) { return methodCount > 3000; }
+  bool isLarge() const { return isLarge(methods.size()); }
 };
 
 /// Links these loaded classes, resolves what their code refers to, interns its strings and links its call

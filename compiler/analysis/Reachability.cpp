@@ -94,7 +94,8 @@ private:
         instantiate(*created);
     } else if (opcode == Opcode::Ldc) {
       ConstantTag tag = pool.tag(instruction.index);
-      if (tag == ConstantTag::Class || tag == ConstantTag::String)
+      if ((tag == ConstantTag::Class || tag == ConstantTag::String) &&
+          !pool.text(instruction.index).starts_with('['))
         if (Class *named = peekClass(*holder.loader, withSlashes(pool.text(instruction.index)));
             named && named != &holder)
           reachWhole(*named);

@@ -40,7 +40,10 @@ KernelCall callKernel(Builder &builder, const Method &method, ArrayRef<Value *> 
   Type type = method.resultType();
   Function *function = builder.unit.leaf(kernel.function, std::string(method.argumentTypes()) +
                                                               (type == Type::Reference ? 'L' : 'J'));
-  if (kernel.effects != KernelEffects::Anything)
+  if (kernel.effects == KernelEffects::Anything)
+    function->removeFnAttr(
+        Attribute::WillReturn); // Finding a field by name may wait for a lock, and so stop.
+  else
     function->setMemoryEffects(MemoryEffects::argMemOnly(
         kernel.effects == KernelEffects::Reads ? ModRefInfo::Ref : ModRefInfo::ModRef));
 

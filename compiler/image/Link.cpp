@@ -86,7 +86,8 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
   llvm::append_values(words, "--whole-archive", pack.runtime(), pack.code(), memoryFile(inputs.codeArchive),
                       "--no-whole-archive", memoryFile(inputs.imageObject), "--as-needed");
   addNativeCode(words, inputs);
-  addSystemFiles({"libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});
+  addSystemFiles(
+      {"libdeflate.a", "libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});
   if (inputs.isStatic)
     addSystemFiles({"libm.a", "libc.a"});
   else

@@ -1,7 +1,7 @@
 // A kernel is a C function with the arguments of a JDK method, the receiver included, that does its work
 // faster.
 //
-// It cannot throw, allocate or stop for the collector. Where that would be needed (a null, an index out of
+// It cannot throw or allocate. Where that would be needed (a null, an index out of
 // bounds, a processor without the instructions) it declines before it has changed anything, and the method's
 // own bytecode runs. So a kernel never decides whether a call works, nor what it throws.
 #pragma once

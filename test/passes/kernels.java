@@ -1,8 +1,11 @@
-// The kernels behind strings, hashes and BigInteger, at every length around their vector widths.
+// The kernels behind strings, hashes, BigInteger and cryptography, at every length around their vector widths.
 // RUN: %compare %s --engine=compiled
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
 import java.util.*;
+import javax.crypto.*;
+import javax.crypto.spec.*;
 
 class Main {
   static long digest;
@@ -34,8 +37,41 @@ class Main {
         Arrays.hashCode(random.ints(length).toArray()), StandardCharsets.US_ASCII.encode(left).hashCode());
   }
 
-  public static void main(String[] args) {
+  static void codes(Random random, int length) throws Exception {
+    byte[] data = new byte[length], key = new byte[16 + 8 * (length % 3)], counter = new byte[16];
+    random.nextBytes(data);
+    random.nextBytes(key);
+    Arrays.fill(counter, length % 12, 16, (byte) -1); // It soon carries, across both of its halves.
+    for (String mode : List.of("GCM/NoPadding", "CTR/NoPadding", "CBC/PKCS5Padding")) {
+      var parameters = mode.startsWith("GCM") ? new GCMParameterSpec(128, counter) : new IvParameterSpec(counter);
+      Cipher cipher = Cipher.getInstance("AES/" + mode);
+      cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), parameters);
+      byte[] sealed = new byte[cipher.getOutputSize(length)];
+      int split = length / 3, written = cipher.update(data, 0, split, sealed);
+      cipher.doFinal(data, split, length - split, sealed, written);
+      cipher.init(Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"), parameters);
+      note(Arrays.hashCode(sealed), Arrays.hashCode(cipher.doFinal(sealed)));
+    }
+    String basic = Base64.getEncoder().encodeToString(data), url = Base64.getUrlEncoder().encodeToString(data);
+    var crc = new java.util.zip.CRC32();
+    crc.update(data);
+    note(basic.hashCode(), url.hashCode(), Arrays.hashCode(Base64.getDecoder().decode(basic)), crc.getValue(),
+        Arrays.hashCode(Base64.getUrlDecoder().decode(url)),
+        Arrays.hashCode(Base64.getMimeDecoder().decode(Base64.getMimeEncoder().encode(data))),
+        Arrays.hashCode(MessageDigest.getInstance(length % 2 == 0 ? "SHA-256" : "SHA-224").digest(data)));
+    try {
+      Base64.getDecoder().decode(url);
+    } catch (IllegalArgumentException e) {
+      note(e.getMessage().hashCode());
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
     Random random = new Random(7);
+    for (int length = 0; length < 700; length += 1 + length / 50) {
+      codes(random, length);
+      System.out.println("code " + length + " " + digest);
+    }
     for (int length = 0; length < 100; length++) {
       for (char odd : "aa\u00e9\u00ff\u03bb".toCharArray())
         strings(random, length, odd);

@@ -1,24 +1,24 @@
 #include "runtime/natives/io/SystemCalls.h"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 namespace jaot {
 namespace {
 
-using Checksum = uLong(uLong, const Bytef *, uInt);
+using Checksum = uint32_t(uint32_t, const void *, size_t);
 
 template <Checksum Update>
 jint updateWith(jint sum, const void *bytes, jint length) {
   constexpr jint longEnoughToDelaySafepoints = 64 << 10;
-  auto update = [&] { return Update(static_cast<uint32_t>(sum), static_cast<const Bytef *>(bytes), length); };
-  if (length == 0) // Given an empty buffer's null address, zlib would start the sum afresh.
+  auto update = [&] { return Update(static_cast<uint32_t>(sum), bytes, length); };
+  if (length == 0) // Given an empty buffer's null address, libdeflate would start the sum afresh.
     return sum;
   return static_cast<jint>(length < longEnoughToDelaySafepoints ? update() : blocking(update));
 }
 
 template <Checksum Update>
 jint updateWithByte(jint sum, jint value) {
-  auto byte = static_cast<Bytef>(value);
+  auto byte = static_cast<uint8_t>(value);
   return updateWith<Update>(sum, &byte, 1);
 }
 
@@ -34,12 +34,12 @@ jint updateWithBuffer(jint sum, jlong address, jint offset, jint length) {
 
 } // namespace
 
-JAOT_NATIVES("java/util/zip/CRC32", native<updateWithByte<crc32>>("update"),
-             native<updateWithArray<crc32>>("updateBytes0"),
-             native<updateWithBuffer<crc32>>("updateByteBuffer0"));
+JAOT_NATIVES("java/util/zip/CRC32", native<updateWithByte<libdeflate_crc32>>("update"),
+             native<updateWithArray<libdeflate_crc32>>("updateBytes0"),
+             native<updateWithBuffer<libdeflate_crc32>>("updateByteBuffer0"));
 
-JAOT_NATIVES("java/util/zip/Adler32", native<updateWithByte<adler32>>("update"),
-             native<updateWithArray<adler32>>("updateBytes"),
-             native<updateWithBuffer<adler32>>("updateByteBuffer"));
+JAOT_NATIVES("java/util/zip/Adler32", native<updateWithByte<libdeflate_adler32>>("update"),
+             native<updateWithArray<libdeflate_adler32>>("updateBytes"),
+             native<updateWithBuffer<libdeflate_adler32>>("updateByteBuffer"));
 
 } // namespace jaot

@@ -1,0 +1,109 @@
+// Base64 (RFC 4648), 24 bytes to 32 characters at a time. Both alphabets are ranges of ASCII plus two
+// characters, so a digit and its character differ by an offset that a few comparisons choose.
+#include "runtime/kernels/Kernel.h"
+
+#include <algorithm>
+#include <cstring>
+#include <immintrin.h>
+
+namespace jaot {
+namespace {
+
+using Lanes = int8_t __attribute__((vector_size(32)));
+
+constexpr jint bytesPerStep = 24;
+constexpr jint charactersPerStep = 32;
+
+struct Alphabet {
+  int8_t digit62;
+  int8_t digit63;
+};
+
+Alphabet alphabetFor(jint isUrl) { return isUrl ? Alphabet{'-', '_'} : Alphabet{'+', '/'}; }
+
+[[gnu::target("avx2")]] void encodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
+  // The second half is read from four bytes early, so that no byte past the 24 is touched.
+  __m256i bytes =
+      _mm256_loadu2_m128i(reinterpret_cast<const __m128i *>(in + 8), reinterpret_cast<const __m128i *>(in));
+  bytes = _mm256_shuffle_epi8(bytes, _mm256_setr_epi8(1, 0, 2, 1, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10, 5, 4,
+                                                      6, 5, 8, 7, 9, 8, 11, 10, 12, 11, 14, 13, 15, 14));
+  __m256i even = _mm256_mulhi_epu16(bytes & _mm256_set1_epi32(0x0FC0FC00), _mm256_set1_epi32(0x04000040));
+  __m256i odd = _mm256_mullo_epi16(bytes & _mm256_set1_epi32(0x003F03F0), _mm256_set1_epi32(0x01000010));
+  auto digits = __builtin_bit_cast(Lanes, even | odd);
+  Lanes characters = digits < 26 ? digits + 'A' : digits < 52 ? digits + ('a' - 26) : digits + ('0' - 52);
+  characters = digits == 62   ? Lanes{} + alphabet.digit62
+               : digits == 63 ? Lanes{} + alphabet.digit63
+                              : characters;
+  std::memcpy(out, &characters, sizeof(characters));
+}
+
+/// False, with nothing written, if a character is not of the alphabet.
+[[gnu::target("avx2")]] bool decodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
+  Lanes text;
+  std::memcpy(&text, in, sizeof(text));
+  Lanes digits = text == alphabet.digit62   ? Lanes{} + 62
+                 : text == alphabet.digit63 ? Lanes{} + 63
+                                            : Lanes{} - 1;
+  digits = ((text >= 'A') & (text <= 'Z')) ? text - 'A' : digits;
+  digits = ((text >= 'a') & (text <= 'z')) ? text - ('a' - 26) : digits;
+  digits = ((text >= '0') & (text <= '9')) ? text - ('0' - 52) : digits;
+  auto packed = __builtin_bit_cast(__m256i, digits);
+  if (_mm256_movemask_epi8(packed))
+    return false;
+  packed = _mm256_madd_epi16(_mm256_maddubs_epi16(packed, _mm256_set1_epi16(0x0140)),
+                             _mm256_set1_epi32(0x00011000));
+  packed = _mm256_shuffle_epi8(
+      packed, _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0)));
+  packed = _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
+  std::memcpy(out, &packed, bytesPerStep);
+  return true;
+}
+
+/// The last step overlaps the one before it, so there is no remainder to do one group at a time.
+[[gnu::target("avx2")]] void encode(const uint8_t *in, size_t length, uint8_t *out, Alphabet alphabet) {
+  for (size_t done = 0; done + bytesPerStep < length; done += bytesPerStep)
+    encodeStep(in + done, out + done / 3 * 4, alphabet);
+  size_t last = length - bytesPerStep;
+  encodeStep(in + last, out + last / 3 * 4, alphabet);
+}
+
+[[gnu::target("avx2")]] jint decode(const uint8_t *in, jint steps, uint8_t *out, Alphabet alphabet) {
+  jint written = 0;
+  for (; steps > 0 && decodeStep(in, out + written, alphabet); --steps, in += charactersPerStep)
+    written += bytesPerStep;
+  return written;
+}
+
+} // namespace
+
+extern "C" {
+
+KernelResult jaotKernelBase64Encode(Object *, Array *source, jint from, jint end, Array *target, jint to,
+                                    jint isUrl) {
+  const uint8_t *in = from >= 0 && end > from ? bytesOf(source, from, end - from) : nullptr;
+  jint length = in ? end - from : 0;
+  if (length < bytesPerStep || length % 3 != 0 || length > INT32_MAX / 2 || source == target ||
+      !__builtin_cpu_supports("avx2"))
+    return declined;
+  uint8_t *out = bytesOf(target, to, length / 3 * 4);
+  if (!out)
+    return declined;
+  encode(in, length, out, alphabetFor(isUrl));
+  return 0;
+}
+
+/// The caller goes on from however many whole groups this decodes.
+KernelResult jaotKernelBase64Decode(Object *, Array *source, jint from, jint end, Array *target, jint to,
+                                    jint isUrl, jint) {
+  const uint8_t *in = from >= 0 && end > from ? bytesOf(source, from, end - from) : nullptr;
+  uint8_t *out = bytesOf(target, to, 0);
+  if (!in || !out || source == target || !__builtin_cpu_supports("avx2"))
+    return declined;
+  jint steps = std::min((end - from) / charactersPerStep, (target->length - to) / bytesPerStep);
+  jint written = decode(in, steps, out, alphabetFor(isUrl));
+  return written > 0 ? written : declined;
+}
+
+} // extern "C"
+
+} // namespace jaot
