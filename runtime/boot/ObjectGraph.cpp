@@ -19,9 +19,9 @@ constexpr size_t maxBytesPerClass = 256 * 1024;
 constexpr std::string_view valueClasses[] = {
     "java/lang/Class",
     "java/lang/String",
-    "java/lang/invoke/DirectMethodHandle*",
+    "java/lang/invoke/LambdaForm*",
+    "java/lang/invoke/MemberName",
     "java/lang/invoke/MethodType",
-    "java/lang/invoke/VarHandle*",
     "java/math/BigDecimal",
     "java/math/BigInteger",
     "java/util/Locale",
@@ -42,7 +42,11 @@ Object *referenceIn(Object &base, const Field &field) {
 }
 
 void forEachInstanceField(const Object &object, FunctionRef<void(const Field &)> visit) {
-  for (Class *klass = object.klass; klass; klass = klass->super) {
+  // What all handles have in common is a type, a form and caches.
+  auto isHandleBase = [](const Class &klass) {
+    return klass.name == "java/lang/invoke/MethodHandle" || klass.name == "java/lang/invoke/VarHandle";
+  };
+  for (Class *klass = object.klass; klass && !isHandleBase(*klass); klass = klass->super) {
     for (const Field &field : klass->fields) {
       if (!field.isStatic())
         visit(field);
@@ -100,7 +104,8 @@ bool isAllImmutable(GraphWalk &walk) {
     if (object->klass->isArray())
       isImmutable = static_cast<Array *>(object)->length == 0;
     forEachInstanceField(*object, [&](const Field &field) {
-      isImmutable &= field.isFinal() || field.isStable;
+      // The VM sets the final target of a call site.
+      isImmutable &= (field.isFinal() || field.isStable) && field.holder->name != "java/lang/invoke/CallSite";
       addValueOf(walk, *object, field);
     });
   }

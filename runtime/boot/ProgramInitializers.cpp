@@ -23,12 +23,10 @@ namespace {
 /// Natives that the JDK's initializers may use, but whose answers depend on who first uses a program's class,
 /// or that reach static fields unwatched.
 constexpr std::string_view contextNatives[] = {
-    "java/lang/ClassLoader.*",
-    "!java/lang/ClassLoader.defineClass0", // For lambda forms.
+    "java/lang/ClassLoader.retrieveDirectives",
     "java/lang/Module.*",
     "java/lang/Thread*",
     "java/lang/Throwable.*",
-    "java/lang/invoke/MethodHandleNatives.staticField*",
     "jdk/internal/misc/Unsafe.staticField*",
 };
 
@@ -77,6 +75,7 @@ constexpr std::string_view tableClasses[] = {
     "!java/util/concurrent/Executors*",
     "!java/util/concurrent/ForkJoin*",
     "!java/util/logging/*",
+    "jdk/internal/loader/BootLoader",
     "jdk/internal/loader/ClassLoaders",
     "jdk/internal/math/*",
     "jdk/internal/misc/*",

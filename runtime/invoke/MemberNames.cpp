@@ -1,6 +1,7 @@
 // Resolving a MemberName, and the other natives that read or fill one.
 #include "runtime/invoke/MemberNames.h"
 
+#include "runtime/boot/Purity.h"
 #include "runtime/classfile/Descriptors.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Messages.h"
@@ -220,6 +221,12 @@ Object *getMemberVmInfo(Object *name) {
   return info;
 }
 
+Object *staticFieldBase(Object *name) {
+  const Field &field = fieldNamedBy(name, true);
+  checkStaticFieldIsPure(field, /*isStore=*/true);
+  return field.staticBase();
+}
+
 } // namespace
 
 JAOT_NATIVES(
@@ -227,6 +234,6 @@ JAOT_NATIVES(
     native<expand>("expand"), native<getMemberVmInfo>("getMemberVMInfo"),
     native<[](Object *name) -> jlong { return fieldNamedBy(name, false).offset; }>("objectFieldOffset"),
     native<[](Object *name) -> jlong { return fieldNamedBy(name, true).offset; }>("staticFieldOffset"),
-    native<[](Object *name) { return fieldNamedBy(name, true).staticBase(); }>("staticFieldBase"));
+    native<staticFieldBase>("staticFieldBase"));
 
 } // namespace jaot

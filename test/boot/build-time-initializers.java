@@ -4,6 +4,8 @@
 // CHECK-DAG: [initialized ahead] Main$Colour
 // CHECK-DAG: [initialized ahead] Main$Table
 // CHECK-DAG: [initialized ahead] Main$Handles
+// CHECK-DAG: [left for run time] Main$Drops: leaves an object that should be able to die
+// CHECK-DAG: [left for run time] Main$Weak: makes a java.lang.ref.WeakReference
 // CHECK-DAG: [left for run time] Main$Loops: takes too long
 // CHECK-DAG: [left for run time] Main$ReadsArray: reads Main$Table.SQUARES
 // CHECK-DAG: [left for run time] Main$WritesField: reads Main.counter
@@ -33,16 +35,25 @@ class Main {
 
   static class Handles {
     int value;
-    static final VarHandle VALUE;
+    static int shared;
+    static long add(long a, int b) { return a + b; }
+    static final VarHandle VALUE, SHARED;
+    static final MethodHandle PLUS_THREE;
     static {
       try {
         VALUE = MethodHandles.lookup().findVarHandle(Handles.class, "value", int.class);
+        SHARED = MethodHandles.lookup().findStaticVarHandle(Handles.class, "shared", int.class);
+        MethodType type = MethodType.methodType(long.class, long.class, int.class);
+        MethodHandle add = MethodHandles.lookup().findStatic(Handles.class, "add", type);
+        PLUS_THREE = MethodHandles.filterReturnValue(MethodHandles.insertArguments(add, 1, 3),
+            MethodHandles.lookup().findStatic(Long.class, "reverse", type.dropParameterTypes(1, 2)));
       } catch (ReflectiveOperationException e) {
         throw new AssertionError(e);
       }
     }
   }
 
+  static class ReadsByHandle { static final int SEEN = (int) Handles.SHARED.get(); }
   static class ReadsField { static final int SEEN = counter; }
   static class WritesField { static final int SEEN = ++counter; }
   static class ReadsArray { static final int SEEN = Table.SQUARES[3]; }
@@ -95,9 +106,12 @@ class Main {
     static void touch() {}
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Throwable {
     System.out.println(Table.NAMES + " " + Table.WORD.matcher("été").matches() + Table.ORDER.compare("b", "aa"));
     System.out.println((int) Handles.VALUE.getAndAdd(new Handles(), 2));
+
+    Handles.shared = 4;
+    System.out.println((long) Handles.PLUS_THREE.invokeExact(1L) + " " + ReadsByHandle.SEEN);
 
     counter = 5;
     Table.SQUARES[3] = -1;
@@ -115,17 +129,5 @@ class Main {
     } catch (ExceptionInInitializerError e) {
       System.out.println(e.getCause());
     }
-    System.out.println(collects(Weak.SEEN) + " " + collects(drop()));
-  }
-
-  static WeakReference<Object> drop() {
-    var reference = new WeakReference<>(Drops.held);
-    Drops.held = null;
-    return reference;
-  }
-
-  static boolean collects(WeakReference<Object> reference) {
-    System.gc();
-    return reference.refersTo(null);
   }
 }
