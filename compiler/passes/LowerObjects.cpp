@@ -17,6 +17,15 @@ BasicBlock *slowPath(Expansion &builder, Entry entry, ArrayRef<Value *> argument
   return slow;
 }
 
+/// A field of the thread that is written and soon read again. Processors pass such a value straight from the
+/// store to the load, which is several times quicker, but not if its address has a segment.
+Value *busyThreadField(Builder &builder, size_t offset) {
+  LoadInst *thread =
+      builder.CreateLoad(builder.unit.pointerType, builder.threadField(offsetof(Thread, self)));
+  thread->setMetadata(LLVMContext::MD_tbaa, builder.unit.aliasTag("thread", false));
+  return builder.offsetBy(thread, static_cast<int64_t>(offset));
+}
+
 /// To LLVM the header overlaps every field, so its stores stay ahead of whichever one publishes the object.
 void storeHeader(Builder &builder, Value *object, size_t offset, Value *word) {
   builder.store(word, builder.offsetBy(object, static_cast<int64_t>(offset)), Type::Int,
@@ -29,7 +38,7 @@ Value *allocate(Expansion &builder, Value *size, BasicBlock *slow) {
     return access;
   };
   PointerType *type = builder.unit.referenceType;
-  Value *topField = builder.threadField(offsetof(Thread, allocationTop));
+  Value *topField = busyThreadField(builder, offsetof(Thread, allocationTop));
   Value *object = tagged(builder.CreateLoad(type, topField), "allocation top");
   Value *top = builder.CreatePtrAdd(object, size);
   // Volatile, so that it is compared straight from memory and takes no register.
@@ -76,7 +85,7 @@ void swapLockBits(Expansion &builder, uint32_t from, uint32_t to, BasicBlock *sl
 
 void enterMonitor(Expansion &builder) {
   BasicBlock *slow = slowPath(builder, Entry::EnterMonitor, builder.argument(0));
-  Value *topField = builder.threadField(offsetof(Thread, lockStackTop));
+  Value *topField = busyThreadField(builder, offsetof(Thread, lockStackTop));
   Value *top = builder.CreateLoad(builder.unit.pointerType, topField);
   Value *end =
       builder.CreateLoad(builder.unit.pointerType, builder.threadField(offsetof(Thread, lockStackEnd)));
@@ -88,7 +97,7 @@ void enterMonitor(Expansion &builder) {
 
 void exitMonitor(Expansion &builder) {
   BasicBlock *slow = slowPath(builder, Entry::ExitMonitor, builder.argument(0));
-  Value *topField = builder.threadField(offsetof(Thread, lockStackTop));
+  Value *topField = busyThreadField(builder, offsetof(Thread, lockStackTop));
   Value *last =
       builder.offsetBy(builder.CreateLoad(builder.unit.pointerType, topField), -int64_t{sizeof(uintptr_t)});
   builder.leaveRarelyIf(
