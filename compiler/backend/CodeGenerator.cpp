@@ -1,5 +1,6 @@
 #include "compiler/backend/CodeGenerator.h"
 
+#include "compiler/backend/ClearDeadValues.h"
 #include "compiler/backend/CodeTableWriter.h"
 
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
@@ -79,6 +80,7 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
   passes.add(config);
   auto *machineModule = new llvm::MachineModuleInfoWrapperPass(&target);
   passes.add(machineModule);
+  scheduleClearingOfDeadValues(*config);
   config->addISelPasses();
   config->addMachinePasses();
   config->setInitialized();

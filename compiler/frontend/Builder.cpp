@@ -133,7 +133,8 @@ void Builder::storeField(Value *base, Field &field, Value *value) {
 }
 
 Value *Builder::newInstance(Class &klass) {
-  if (klass.hasFinalizer) // The runtime registers it, so it always escapes.
+  // These always escape: the runtime registers the one, and the collector clears the other.
+  if (klass.hasFinalizer || klass.referenceKind != ReferenceKind::None)
     return call(Entry::AllocateInstance, unit.address(&klass));
   CallBase *object = call(Marker::NewInstance, {unit.address(&klass), getInt32(klass.instanceSize)});
   object->addDereferenceableRetAttr(klass.instanceSize);

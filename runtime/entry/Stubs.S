@@ -183,4 +183,18 @@ BEGIN jaotCallWithArguments
   ret
 END jaotCallWithArguments
 
+// Zeroes the stack below it, well within the slack under the stack limit. Changes only r11.
+BEGIN jaotWipeStack
+  pushf
+  lea -16384(%rsp), %r11
+1:
+  movq $0, (%r11)
+  add $8, %r11
+  cmp %rsp, %r11
+  jb 1b
+  popf
+  leave
+  ret
+END jaotWipeStack
+
 .section .note.GNU-stack, "", @progbits
