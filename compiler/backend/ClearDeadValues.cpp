@@ -180,7 +180,9 @@ private:
     if (any_of(registers,
                [&](MCPhysReg dead) { return target.getRegisterInfo()->getName(dead) == StringRef("R11"); }))
       BuildMI(block, place, location, target.getInstrInfo()->get(TargetOpcode::INLINEASM))
-          .addExternalSymbol("call jaotWipeStack")
+          .addExternalSymbol(target.checkFeatures("+avx512f")
+                                 ? "call jaotWipeStack"
+                                 : "call jaotResetUpperVectors; call jaotWipeStack")
           .addImm(InlineAsm::Extra_HasSideEffects);
     for (MCPhysReg dead : llvm::concat<MCPhysReg>(registers, vectors))
       target.getInstrInfo()->buildClearRegister(dead, block, place, location, /*AllowSideEffects=*/false);

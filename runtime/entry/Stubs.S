@@ -8,6 +8,7 @@
 
 // The state of SSE, AVX and AVX-512, in xsave's standard layout.
 #define VECTOR_COMPONENTS 0xE6
+#define UPPER_VECTORS 0x80
 #define VECTOR_AREA_SIZE 2688
 #define VECTOR_HEADER 512
 
@@ -183,18 +184,35 @@ BEGIN jaotCallWithArguments
   ret
 END jaotCallWithArguments
 
-// Zeroes the stack below it, well within the slack under the stack limit. Changes only r11.
+// Zeroes the stack below it, well within the slack under the stack limit. Changes only r11 and the flags.
 BEGIN jaotWipeStack
-  pushf
   lea -16384(%rsp), %r11
 1:
   movq $0, (%r11)
   add $8, %r11
   cmp %rsp, %r11
   jb 1b
-  popf
   leave
   ret
 END jaotWipeStack
+
+// For code that does not use zmm16 to zmm31, where the C library's memmove leaves what it copied. Changes only
+// those and the flags.
+BEGIN jaotResetUpperVectors
+  push %rax
+  push %rdx
+  sub $VECTOR_AREA_SIZE, %rsp
+  and $-64, %rsp
+  xor %edx, %edx
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    mov %rdx, (VECTOR_HEADER + 8 * \n)(%rsp)
+  .endr
+  mov $UPPER_VECTORS, %eax
+  xrstor64 (%rsp)
+  mov -8(%rbp), %rax
+  mov -16(%rbp), %rdx
+  leave
+  ret
+END jaotResetUpperVectors
 
 .section .note.GNU-stack, "", @progbits

@@ -63,11 +63,11 @@ class Main {
     neverStored();
     nulledAfterUse();
     droppedFromField();
-    fillWithChain();
     try {
       fillWithList(new ArrayList<>());
     } catch (OutOfMemoryError e) {
       needMostOfTheHeap();
     }
+    fillWithChain();
   }
 }
