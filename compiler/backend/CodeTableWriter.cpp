@@ -72,7 +72,7 @@ public:
     MCSymbol *returnAddress = printer.OutContext.createTempSymbol();
     out.emitLabel(returnAddress);
     sites.push_back(
-        {returnAddress, landingPad, addPosition(call->getDebugLoc() ? *call->getDebugLoc().get() : *start)});
+        {returnAddress, landingPad, addPosition(call->getDebugLoc() ? *call->getDebugLoc() : *start)});
   }
 
   void endFunction(const MachineFunction *function) override {

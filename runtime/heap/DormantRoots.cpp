@@ -27,14 +27,14 @@ void DormantRoots::gather() {
 
 bool DormantRoots::visitReached(Trace &trace) {
   bool keepsAll = ++rounds > mostRounds;
-  return 0 != std::erase_if(unreached, [&](const Entry &entry) {
-           if (Ref continuation = Ref::to(&entry.stack.continuation());
-               !keepsAll && !trace.survives(continuation))
-             return false;
-           for (size_t index = entry.firstTarget; index < entry.endTarget; ++index)
-             trace.visitRoot(targets[index]);
-           return true;
-         });
+  size_t visited = std::erase_if(unreached, [&](const Entry &entry) {
+    if (Ref continuation = Ref::to(&entry.stack.continuation()); !keepsAll && !trace.survives(continuation))
+      return false;
+    for (size_t index = entry.firstTarget; index < entry.endTarget; ++index)
+      trace.visitRoot(targets[index]);
+    return true;
+  });
+  return visited > 0;
 }
 
 void DormantRoots::discardUnreached() {
