@@ -75,6 +75,15 @@ void lowerReferences(Unit &unit, const DataLayout &targetLayout) {
   unit.module.setDataLayout(targetLayout);
   for (Function &function : unit.module)
     lowerFunction(unit, function);
+  // LLVM turns a switch that chooses among objects into a table of them.
+  for (GlobalVariable &table : unit.module.globals()) {
+    auto *entries = table.hasInitializer() ? dyn_cast<ConstantArray>(table.getInitializer()) : nullptr;
+    if (!entries || !entries->getType()->getElementType()->isPointerTy())
+      continue;
+    auto lowered = map_range(entries->operands(),
+                             [&](Value *entry) { return lowerConstant(unit, *cast<Constant>(entry)); });
+    table.setInitializer(ConstantArray::get(entries->getType(), to_vector(lowered)));
+  }
   Constant *start = ConstantInt::get(unit.context, APInt(64, layout::snapshotHeap));
   unit.heapSymbol()->replaceAllUsesWith(ConstantExpr::getIntToPtr(start, unit.referenceType));
   unit.heapSymbol()->eraseFromParent();

@@ -100,7 +100,25 @@ class Main {
     return state;
   }
 
+  static String name;
+
+  // CHECK-LABEL: define {{.*}} @"Main.tableOfObjects(I)V"
+  // CHECK: @"switch.table
+  static void tableOfObjects(int key) {
+    switch (key) {
+      case 0 -> name = "zero";
+      case 1 -> name = "one";
+      case 2 -> name = "two";
+      case 3 -> name = null;
+      default -> name = "many";
+    }
+  }
+
   public static void main(String[] args) {
+    for (int key = 0; key < 5; key++) {
+      tableOfObjects(key + args.length);
+      System.out.println(name);
+    }
     int[][] rows = {new int[70]};
     int[] ones = new int[70];
     Arrays.fill(ones, 1);
