@@ -87,24 +87,31 @@ private:
 
   void follow(Method &method, const Instruction &instruction) {
     Class &holder = *method.holder;
-    const ConstantPool &pool = holder.file().pool;
     Opcode opcode = instruction.opcode;
     if (opcode == Opcode::New) {
       if (Class *created = peekResolvedClass(holder, instruction.index))
         instantiate(*created);
     } else if (opcode == Opcode::Ldc) {
-      ConstantTag tag = pool.tag(instruction.index);
-      if ((tag == ConstantTag::Class || tag == ConstantTag::String) &&
-          !pool.text(instruction.index).starts_with('['))
-        if (Class *named = peekClass(*holder.loader, withSlashes(pool.text(instruction.index)));
-            named && named != &holder)
-          reachWhole(*named);
+      followConstant(holder, instruction.index);
     } else if (opcode == Opcode::GetStatic || opcode == Opcode::PutStatic) {
       if (Field *field = peekResolvedField(method, instruction.index, opcode))
         initialize(*field->holder);
     } else if (isBetween(opcode, Opcode::InvokeVirtual, Opcode::InvokeDynamic)) {
       followCall(method, instruction);
     }
+  }
+
+  void followConstant(Class &holder, uint16_t index) {
+    const ConstantPool &pool = holder.file().pool;
+    ConstantTag tag = pool.tag(index);
+    if ((tag != ConstantTag::Class && tag != ConstantTag::String) || pool.text(index).starts_with('['))
+      return;
+    Class *named = peekClass(*holder.loader, withSlashes(pool.text(index)));
+    if (!named || named == &holder)
+      return;
+    // Libraries name optional parts of the JDK, as large as javac, in strings that they seldom use.
+    if (tag == ConstantTag::Class || !named->module->isJdk || holder.module == named->module)
+      reachWhole(*named);
   }
 
   void followCall(Method &method, const Instruction &instruction) {

@@ -91,6 +91,16 @@ void ObjectUses::makeVariables(std::vector<AllocaInst *> &variables) {
   }
 }
 
+/// With the object gone, what it held must stay reachable in its place.
+void ObjectUses::keepFieldsAlive(Instruction &before) {
+  Builder builder(unit);
+  builder.SetInsertPoint(&before);
+  for (auto &[offset, field] : fields)
+    if (field.type == unit.narrowType)
+      builder.call(Marker::KeepAlive,
+                   builder.widen(builder.CreateLoad(field.type, field.variable), Type::Reference));
+}
+
 void ObjectUses::rewrite(function_ref<bool(Instruction &)> isVirtual) {
   for (auto &[offset, field] : fields) {
     for (Instruction *access : field.accesses) {
@@ -107,6 +117,8 @@ void ObjectUses::rewrite(function_ref<bool(Instruction &)> isVirtual) {
   for (auto [user, result] : answered) {
     if (!isVirtual(*user))
       continue;
+    if (unit.asMarker(user, Marker::KeepAlive))
+      keepFieldsAlive(*user);
     if (auto *call = dyn_cast<CallBase>(user)) {
       replaceCall(*call, result);
     } else {

@@ -46,6 +46,7 @@ public:
 private:
   void collect(Instruction &pointer, std::optional<int64_t> offset);
   bool addAnswer(Instruction &user);
+  void keepFieldsAlive(Instruction &before);
 
   bool hasMixedTypes = false;
 };

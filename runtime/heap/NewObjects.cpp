@@ -36,10 +36,17 @@ void checkNotNegative(jint length) {
 
 Array *allocateDimensions(Class &arrayClass, std::span<const jint> lengths) {
   Array *array = allocateArray(arrayClass, lengths.front());
-  if (lengths.size() > 1)
-    for (jint i = 0; i < array->length; ++i)
-      static_cast<ObjectArray *>(array)->set(i,
-                                             allocateDimensions(*arrayClass.component, lengths.subspan(1)));
+  if (lengths.size() == 1)
+    return array;
+  auto &rows = static_cast<ObjectArray &>(*array);
+  try {
+    for (jint i = 0; i < rows.length; ++i)
+      rows.set(i, allocateDimensions(*arrayClass.component, lengths.subspan(1)));
+  } catch (const JavaException &) {
+    // The rows fill the heap, and one stale word on the stack would keep them all.
+    std::fill_n(rows.data(), rows.length, Ref());
+    throw;
+  }
   return array;
 }
 

@@ -88,8 +88,6 @@ Method &methodAt(jint address) {
 template <class Result>
 Result invokeMethod(jint address, ObjectArray *types, Object *receiver, ObjectArray *arguments) {
   Method &method = methodAt(address);
-  if (method.isSignaturePolymorphic) [[unlikely]]
-    raise("java/lang/UnsupportedOperationException", "cannot reflectively invoke MethodHandle");
   if (method.isStatic()) {
     initializeClass(*method.holder);
     receiver = nullptr;

@@ -52,7 +52,7 @@ class Main {
     return sum;
   }
 
-  // CHECK-LABEL: define {{.*}} @"Main.vectorized([[I[II)V"
+  // CHECK-LABEL: define {{.*}} @"Main.vectorized(
   // CHECK: add <8 x i32>
   static void vectorized(int[][] rows, int[] addend, int row) {
     for (int i = 0; i < addend.length; i++)
