@@ -88,7 +88,7 @@ class Generator:
             lambda: f"{self.cell(inner)}.step({self.int_(inner)})",
             lambda: f"Math.{self.one_of('min', 'max', 'addExact')}({self.int_(inner)}, {self.int_(inner)})",
             lambda: f"Integer.{self.one_of('bitCount', 'numberOfLeadingZeros', 'reverse')}({self.int_(inner)})",
-            lambda: f"(int) (Integer) (Object) (int) {self.int_(inner)})",
+            lambda: f"(int) (Integer) (Object) (int) {self.int_(inner)}",
             lambda: f"new Pair({self.int_(inner)}, {self.cell(inner)}).left()",
             lambda: f"apply(z -> z * {self.one_of(*EDGES)} + Late.value, {self.int_(inner)})",
         )
