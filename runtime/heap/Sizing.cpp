@@ -66,7 +66,10 @@ jlong Sizing::softReferenceLifetime() {
 
 void Sizing::resizeNursery(const Cycle &cycle, Seconds traceTime) {
   blend(averagePause, cycle.pause);
-  blend(averageTraceTime, traceTime);
+  // Pauses vary from one to the next, as survivors age or fresh pages are touched, and it is the long ones
+  // that count.
+  constexpr double fading = 0.97;
+  recentTraceTime = std::max(std::min(traceTime, 2 * traceTimeGoal), recentTraceTime * fading);
   blend(averageMutatorTime, cycle.mutatorTime);
   double share = averagePause / (averagePause + averageMutatorTime);
 
@@ -74,9 +77,9 @@ void Sizing::resizeNursery(const Cycle &cycle, Seconds traceTime) {
   if (share < youngTimeGoal / 8) {
     wanted = nursery / 4 * 3;
     nurseryFloor = std::min(nurseryFloor, wanted);
-  } else if (averageTraceTime > traceTimeGoal) {
+  } else if (recentTraceTime > traceTimeGoal) {
     wanted = nursery / 4 * 3;
-  } else if (share > youngTimeGoal && std::max(averageTraceTime, traceTime) * 1.5 < traceTimeGoal) {
+  } else if (share > youngTimeGoal && recentTraceTime * 1.5 < traceTimeGoal) {
     wanted = nursery / 2 * 3;
   }
 
@@ -90,7 +93,7 @@ void Sizing::setNursery(size_t bytes) {
   bytes = std::min(std::max({bytes, nurseryFloor, leastNursery}), maxBytes() / 4);
   // The averages should describe the new size, or they would ask for the same change again.
   double change = static_cast<double>(bytes) / static_cast<double>(nursery);
-  averageTraceTime *= change;
+  recentTraceTime *= change;
   averageMutatorTime *= change;
   nursery = bytes;
 }

@@ -61,7 +61,7 @@ private:
 
   // Decaying averages over young collections.
   Seconds averagePause{};
-  Seconds averageTraceTime{};
+  Seconds recentTraceTime{};
   Seconds averageMutatorTime{};
 
   size_t agedBytes = 0;

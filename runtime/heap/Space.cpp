@@ -118,7 +118,25 @@ Extent Space::take(Address start, size_t bytes, BlockKind kind) {
   return extent;
 }
 
+// When eden has just taken the last resident block, the collection that follows copies into untouched memory.
+// Page faults would then be most of its pause, so a large heap keeps some pages ready.
+void Space::touchAhead() {
+  constexpr size_t largeHeap = 128 * megabyte;
+  constexpr size_t ready = 8 * megabyte;
+  Address end = alignUp(highWater + ready, hugePageSize);
+  if (used < largeHeap || end <= touchedEnd || !mapUpTo(end))
+    return;
+  Address start = std::max(touchedEnd, highWater);
+  madvise(memoryAt(start), end - start, MADV_POPULATE_WRITE);
+  touchedEnd = end;
+}
+
 Extent Space::takeBlock(BlockKind kind) {
+  touchAhead();
+  return takeLowestBlock(kind);
+}
+
+Extent Space::takeLowestBlock(BlockKind kind) {
   const BlockKind *from = &kindAt(layout::heap + blockCursor);
   blockCursor += (static_cast<const BlockKind *>(rawmemchr(from, 0)) - from) * blockSize;
   Address block = layout::heap + blockCursor;
@@ -131,7 +149,7 @@ bool Space::reserveForCopying(size_t bytes) {
 }
 
 Address Space::takeReservedBlock(BlockKind kind) {
-  Extent block = takeBlock(kind);
+  Extent block = takeLowestBlock(kind);
   if (!block)
     fatal("the collector has run out of address space");
   return block.start;

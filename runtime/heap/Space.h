@@ -169,12 +169,15 @@ public:
   LeafMutex lock;
 
 private:
+  void touchAhead();
+  Extent takeLowestBlock(BlockKind kind);
   Address findPages(size_t bytes);
   Extent take(Address start, size_t bytes, BlockKind kind);
   bool mapUpTo(Address end);
 
   Address mappedEnd = layout::heap;
   Address highWater = layout::heap;
+  Address touchedEnd = 0;
   size_t used = 0;
   size_t resident = 0;
   size_t takenBlocks = 0;
