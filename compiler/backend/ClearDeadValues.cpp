@@ -70,9 +70,9 @@ SmallSetVector<MachineInstr *, 4> findPlaces(MachineFunction &function) {
     for (MachineInstr &call : block) {
       if (!call.isCall() || !call.getDebugLoc())
         continue;
-      if (asksForCollection(*call.getDebugLoc().get()))
+      if (asksForCollection(*call.getDebugLoc()))
         places.insert(&call);
-      if (!block.hasEHPadSuccessor() || !catchesOutOfMemory(*call.getDebugLoc().get()))
+      if (!block.hasEHPadSuccessor() || !catchesOutOfMemory(*call.getDebugLoc()))
         continue;
       for (MachineBasicBlock *pad : block.successors())
         if (auto first = pad->SkipPHIsLabelsAndDebug(pad->begin()); pad->isEHPad() && first != pad->end())

@@ -6,7 +6,8 @@ namespace jaot {
 
 void LockStack::grow() {
   size_t capacity = 2 * (end - begin);
-  Object **entries = new Object *[capacity + 1]() + 1;
+  auto **storage = new Object *[capacity + 1]();
+  Object **entries = storage + 1; // Above the null entry that ends a search.
   top = std::copy(begin, top, entries);
   freeGrownEntries();
   begin = entries;
