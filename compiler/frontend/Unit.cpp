@@ -17,7 +17,7 @@ std::string symbolOf(const Method &method) {
   std::ranges::replace(symbol, '/', '.');
   for (size_t at = symbol.find('@'); at != std::string::npos; at = symbol.find('@', at))
     symbol.replace(at, 1, "/at/");
-  return symbol;
+  return symbol.starts_with("llvm.") ? '/' + symbol : symbol; // LLVM keeps that prefix for its intrinsics.
 }
 
 } // namespace jaot
