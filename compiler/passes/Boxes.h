@@ -15,6 +15,12 @@ inline bool isBoxing(const Method &method) {
          name == "java/lang/Short" || name == "java/lang/Byte" || name == "java/lang/Boolean";
 }
 
+/// The JDK asks this before it specializes a method handle, which would change a form that has been folded.
+/// Its bytecode says no, so it too is inlined last, when the handle is not going to be a constant.
+inline bool asksIfConstant(const Method &method) {
+  return method.name == "isCompileConstant" && method.holder->name == "java/lang/invoke/MethodHandleImpl";
+}
+
 /// The boxing method that a value is a call of, or null.
 inline Method *boxingOf(const Unit &unit, const Value *value) {
   const auto *call = dyn_cast<CallBase>(value);

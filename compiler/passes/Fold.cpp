@@ -295,6 +295,11 @@ private:
       replaceCall(call, unit.object(caller->mirror()));
       return true;
     }
+    if (callee && callee->kind == Callee::Direct && asksIfConstant(*callee->method) &&
+        objectOf(call.getArgOperand(0))) {
+      replaceCall(call, builder.getInt32(1));
+      return true;
+    }
     if (!callee || callee->kind == Callee::Direct || callee->kind == Callee::Execute)
       return false;
 

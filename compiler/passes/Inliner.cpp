@@ -50,7 +50,7 @@ struct Inliner::Root {
   Method &method;
   Function &function;
   bool isShared = false; // A callee's body, which gets only what every caller would want.
-  bool inlinesBoxing = false;
+  bool isLastRound = false;
   unsigned spent = 0;
   bool isFull = false;
 };
@@ -155,7 +155,7 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
 
 bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee) {
   const CalleeInfo &info = infoOf(callee);
-  if (!info.canInline || (isBoxing(callee) && (!root.inlinesBoxing || site.isCold)))
+  if (!info.canInline || ((isBoxing(callee) || asksIfConstant(callee)) && (!root.isLastRound || site.isCold)))
     return false;
   auto [depth, recursion] = ancestryOf(*site.call, callee);
   if ((callee.forceInline || (callee.isCallerSensitive && info.traits.usualSize <= policy.specializing)) &&
@@ -235,7 +235,7 @@ void Inliner::optimize(Method &method, Function &function) {
       break;
     }
   }
-  root.inlinesBoxing = true;
+  root.isLastRound = true;
   if (runRound(root)) {
     fold();
     runRound(root);

@@ -4,6 +4,7 @@
 // RUN: %jaot -cp %t Main --emit=llvm --dump-after=llvm -o %t/llvm.ll && FileCheck %s < %t/llvm.ll
 // RUN: %jaot -cp %t Main --emit=llvm -o %t/lower.ll && FileCheck %s --check-prefix=LOWER < %t/lower.ll
 // RUN: %compare %s
+import java.lang.invoke.*;
 import java.util.*;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntUnaryOperator;
@@ -64,6 +65,14 @@ class Main {
   // CHECK-NOT: VarHandle
   // CHECK: cmpxchg
   static boolean constantHandle(AtomicReference<String> cell) { return cell.compareAndSet(null, "set"); }
+
+  static final MethodHandle IDENTITY = MethodHandles.identity(int.class);
+
+  // A constant handle is never specialized at run time, since its form has been folded.
+  // CHECK-LABEL: define {{.*}} @"Main.constantMethodHandle(I)I"
+  // CHECK-NOT: ustomize
+  // CHECK: ret i32 %0
+  static int constantMethodHandle(int x) throws Throwable { return (int) IDENTITY.invokeExact(x); }
 
   // CHECK-LABEL: define {{.*}} @"Main.localThrow(Ljava.lang.RuntimeException;)I"
   // CHECK-NOT: @jaotThrow(
