@@ -40,6 +40,16 @@
   .endr
 .endm
 
+// Makes room for xsave or xrstor, with the zeroed header and the zero in edx that both need.
+.macro PUSH_VECTOR_AREA
+  sub $VECTOR_AREA_SIZE, %rsp
+  and $-64, %rsp
+  xor %edx, %edx
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    mov %rdx, (VECTOR_HEADER + 8 * \n)(%rsp)
+  .endr
+.endm
+
 .macro SAVE_INTEGER register
   mov %\register, SAVED(offset)
 .endm
@@ -112,12 +122,7 @@
     .endr
   .endif
   .ifc \keeps, All
-    sub $VECTOR_AREA_SIZE, %rsp
-    and $-64, %rsp
-    xor %edx, %edx
-    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-      mov %rdx, (VECTOR_HEADER + 8 * \n)(%rsp)
-    .endr
+    PUSH_VECTOR_AREA
     mov $VECTOR_COMPONENTS, %eax
     xsave64 (%rsp)
   .endif
@@ -201,12 +206,7 @@ END jaotWipeStack
 BEGIN jaotResetUpperVectors
   push %rax
   push %rdx
-  sub $VECTOR_AREA_SIZE, %rsp
-  and $-64, %rsp
-  xor %edx, %edx
-  .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    mov %rdx, (VECTOR_HEADER + 8 * \n)(%rsp)
-  .endr
+  PUSH_VECTOR_AREA
   mov $UPPER_VECTORS, %eax
   xrstor64 (%rsp)
   mov -8(%rbp), %rax
