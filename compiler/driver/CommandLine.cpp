@@ -153,8 +153,9 @@ ProgramDescription descriptionOf(const InputArgList &arguments) {
 }
 
 std::vector<std::string> portableOptionsOf(const InputArgList &arguments) {
-  constexpr OptionId namingFiles[] = {OPT_INPUT, OPT_Jar,    OPT_ClassPath, OPT_ModulePath, OPT_Module,
-                                      OPT_Link,  OPT_Output, OPT_Depfile,   OPT_Reproduce};
+  constexpr OptionId namingFiles[] = {OPT_INPUT,   OPT_Jar,      OPT_ClassPath,  OPT_ModulePath,
+                                      OPT_Module,  OPT_Link,     OPT_ProfileUse, OPT_Output,
+                                      OPT_Depfile, OPT_Reproduce};
   ArgStringList words;
   for (const Arg *argument : arguments)
     if (!llvm::is_contained(namingFiles, argument->getOption().getID()))
@@ -170,6 +171,7 @@ Invocation invocationOf(const InputArgList &arguments) {
                         .addModules = commaSeparated(arguments, OPT_AddModules),
                         .limitModules = commaSeparated(arguments, OPT_LimitModules),
                         .nativeFiles = arguments.getAllArgValues(OPT_Link),
+                        .profiles = arguments.getAllArgValues(OPT_ProfileUse),
                         .program = descriptionOf(arguments),
                         .depfile = arguments.getLastArgValue(OPT_Depfile).str(),
                         .reproducer = arguments.getLastArgValue(OPT_Reproduce).str(),
@@ -177,7 +179,10 @@ Invocation invocationOf(const InputArgList &arguments) {
                         .compile = compileOptionsOf(arguments),
                         .isStatic = arguments.hasArg(OPT_Static),
                         .interpretAll = arguments.hasArg(OPT_InterpretAll),
-                        .report = arguments.hasArg(OPT_Report)};
+                        .report = arguments.hasArg(OPT_Report),
+                        .generatesProfile = arguments.hasArg(OPT_ProfileGenerate),
+                        .hasJit = arguments.hasArg(OPT_Jit),
+                        .why = arguments.getAllArgValues(OPT_Why)};
   invocation.program.processorLevel = requiredProcessorLevel(invocation.compile.cpu);
   if (const Arg *classPath = arguments.getLastArg(OPT_ClassPath))
     invocation.classPath = classPath->getValue();

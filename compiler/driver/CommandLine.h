@@ -16,6 +16,7 @@ struct Invocation {
   std::vector<std::string> addModules;
   std::vector<std::string> limitModules;
   std::vector<std::string> nativeFiles;
+  std::vector<std::string> profiles;
   std::vector<std::string> argumentFiles;
   /// The part that the command line settles.
   ProgramDescription program;
@@ -29,6 +30,10 @@ struct Invocation {
   bool isStatic = false;
   bool interpretAll = false;
   bool report = false;
+  bool generatesProfile = false;
+  bool hasJit = false;
+  /// Classes and methods to explain the presence of.
+  std::vector<std::string> why;
 };
 
 /// Empty if the command line asked only for --help or --version, which this prints.

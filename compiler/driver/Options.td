@@ -36,6 +36,13 @@ let Group = OutputGroup in {
   def Depfile: Separate<["-"], "MF">, MetaVarName<"FILE">, HelpText<"List the inputs for make or ninja">;
 }
 
+def SpeedGroup: OptionGroup<"speed">, HelpText<"MORE SPEED">;
+let Group = SpeedGroup in {
+  def ProfileGenerate: Flag<["--"], "profile-generate">, HelpText<"Count what runs, and write $JAOT_PROFILE at exit">;
+  defm ProfileUse: Valued<"profile-use", "FILE", "Optimize for this profile; may be repeated">;
+  def Jit: Flag<["--"], "jit">, HelpText<"Carry the compiler, for hot classes defined at run time">;
+}
+
 def VmGroup: OptionGroup<"vm">, HelpText<"RUN-TIME DEFAULTS, which $JAOT_OPTIONS overrides">;
 let Group = VmGroup in {
   def Property: Joined<["-"], "D">, MetaVarName<"KEY=VALUE">, HelpText<"A system property">;
@@ -56,6 +63,7 @@ let Group = InspectGroup in {
   defm DumpAfter: Valued<"dump-after", "STAGE", "Write the IR as this stage leaves it">;
   def InterpretAll: Flag<["--"], "interpret-all">, HelpText<"Leave the program's classes to the interpreter">;
   def Report: Flag<["--"], "report">, HelpText<"Show what takes the space and the time">;
+  defm Why: Valued<"why", "NAME", "Show the chain that keeps a class or method">;
   defm Reproduce: Valued<"reproduce", "FILE", "Pack the inputs and options into a tar file">;
   def Help: Flag<["--", "-"], "help">, HelpText<"Show this help">;
   def Version: Flag<["--", "-"], "version">, HelpText<"Show the version">;
@@ -64,10 +72,6 @@ def: Flag<["-"], "h">, Alias<Help>;
 
 def UnsupportedGroup: OptionGroup<"unsupported">;
 let Group = UnsupportedGroup in {
-  def: Flag<["--"], "jit">;
-  def: Flag<["--"], "profile-generate">;
-  def: Joined<["--"], "profile-use">;
-  def: Joined<["--"], "why">;
   def: Joined<["--"], "add-reads">;
   def: Joined<["--"], "patch-module">;
   def: Joined<["-"], "javaagent">;
