@@ -1,6 +1,7 @@
 #include "compiler/backend/CodeTableWriter.h"
 
 #include "compiler/frontend/Unit.h"
+#include "compiler/support/Bytes.h"
 #include "runtime/stack/CodeTable.h"
 
 #include <llvm/BinaryFormat/ELF.h>
@@ -14,13 +15,12 @@
 #include <llvm/MC/MCSectionELF.h>
 #include <llvm/MC/MCStreamer.h>
 #include <llvm/MC/MCSymbolELF.h>
-
-#include <map>
+#include <llvm/Support/LEB128.h>
 
 namespace jaot::ir {
 namespace {
 
-/// See FunctionInfo::savedRegisters. The frame's layout is checked, as the unwinder depends on it.
+/// See CallSite::savedRegisters. The frame's layout is checked, as the unwinder depends on it.
 uint32_t savedRegistersOf(const MachineFunction &function) {
   constexpr StringRef pushOrder[] = {"R15", "R14", "R13", "R12", "RBX"};
   const MachineFrameInfo &frame = function.getFrameInfo();
@@ -47,8 +47,8 @@ public:
 
   void beginFunction(const MachineFunction *function) override {
     sites.clear();
-    positions.clear();
-    positionIndices.clear();
+    scopes.clear();
+    scopeOffsets.clear();
     padsByLabel.clear();
     for (const LandingPadInfo &pad : function->getLandingPads()) {
       for (MCSymbol *begin : pad.BeginLabels)
@@ -71,63 +71,76 @@ public:
       return;
     MCSymbol *returnAddress = printer.OutContext.createTempSymbol();
     out.emitLabel(returnAddress);
-    sites.push_back(
-        {returnAddress, landingPad, addPosition(call->getDebugLoc() ? *call->getDebugLoc() : *start)});
+    const DILocation &location = call->getDebugLoc() ? *call->getDebugLoc() : *start;
+    sites.push_back({returnAddress, landingPad, addScope(location), location.getColumn()});
   }
 
   void endFunction(const MachineFunction *function) override {
     if (sites.empty())
       return;
-    MCContext &context = printer.OutContext;
-    const auto *code = static_cast<const MCSymbolELF *>(printer.CurrentFnSym->getSection().getBeginSymbol());
-    constexpr unsigned flags = ELF::SHF_ALLOC | ELF::SHF_LINK_ORDER;
     out.pushSection();
+    switchTo("jaot_calls");
+    MCSymbol *table = printer.OutContext.createTempSymbol();
+    out.emitLabel(table);
+    out.emitInt8(savedRegistersOf(*function));
+    out.emitULEB128IntValue(sites.size());
+    out.emitULEB128IntValue(scopes.size());
+    out.emitBytes(scopes);
+    emitSites();
 
-    out.switchSection(context.getELFSection("jaot_calls", ELF::SHT_PROGBITS, flags, 0, "", false,
-                                            MCSection::NonUniqueID, code));
-    out.emitValueToAlignment(Align(4));
-    MCSymbol *info = context.createTempSymbol();
-    out.emitLabel(info);
-    out.emitInt32(std::bit_cast<uint32_t>(
-        FunctionInfo{static_cast<uint32_t>(sites.size()), savedRegistersOf(*function)}));
-    for (const Site &site : sites) {
-      out.emitAbsoluteSymbolDiff(site.returnAddress, printer.CurrentFnSym, 4);
-      if (site.landingPad)
-        out.emitAbsoluteSymbolDiff(site.landingPad, printer.CurrentFnSym, 4);
-      else
-        out.emitInt32(0);
-      out.emitInt32(site.position);
-    }
-    for (const CodePosition &position : positions)
-      out.emitInt64(std::bit_cast<uint64_t>(position));
-
-    out.switchSection(context.getELFSection("jaot_functions", ELF::SHT_PROGBITS, flags, 0, "", false,
-                                            MCSection::NonUniqueID, code));
-    out.emitValueToAlignment(Align(4));
+    switchTo("jaot_functions");
+    out.emitValueToAlignment(Align::Of<FunctionEntry>());
     out.emitSymbolValue(printer.CurrentFnSym, 4);
-    out.emitSymbolValue(info, 4);
+    out.emitSymbolValue(table, 4);
     out.popSection();
   }
 
 private:
   struct Site {
     MCSymbol *returnAddress;
-    MCSymbol *landingPad;
-    uint32_t position;
+    MCSymbol *landingPad = nullptr;
+    uint32_t scope = 0;
+    uint32_t bytecodeIndex = 0;
   };
 
-  uint32_t addPosition(const DILocation &location) {
-    constexpr uint32_t outermost = UINT32_MAX;
-    uint32_t caller = location.getInlinedAt() ? addPosition(*location.getInlinedAt()) : outermost;
+  /// The linker orders and discards this section together with the function's.
+  void switchTo(StringRef name) {
+    const auto *code = static_cast<const MCSymbolELF *>(printer.CurrentFnSym->getSection().getBeginSymbol());
+    unsigned id = static_cast<const MCSectionELF &>(printer.CurrentFnSym->getSection()).getUniqueID();
+    out.switchSection(printer.OutContext.getELFSection(
+        name, ELF::SHT_PROGBITS, ELF::SHF_ALLOC | ELF::SHF_LINK_ORDER, 0, "", false, id, code));
+  }
+
+  void emitSites() {
+    Site last{printer.CurrentFnSym};
+    for (const Site &site : sites) {
+      uint32_t flags = (site.scope != last.scope ? CallFlags::newScope : 0) |
+                       (site.landingPad != last.landingPad ? CallFlags::newLandingPad : 0);
+      out.emitAbsoluteSymbolDiffAsULEB128(site.returnAddress, last.returnAddress);
+      out.emitULEB128IntValue(site.bytecodeIndex << CallFlags::width | flags);
+      if (flags & CallFlags::newScope)
+        out.emitULEB128IntValue(site.scope);
+      if (flags & CallFlags::newLandingPad)
+        out.emitAbsoluteSymbolDiffAsULEB128(site.landingPad ? site.landingPad : printer.CurrentFnSym,
+                                            printer.CurrentFnSym);
+      last = site;
+    }
+  }
+
+  /// The offset of the location's scope, which all calls of one inlined body share.
+  uint32_t addScope(const DILocation &location) {
+    const DILocation *caller = location.getInlinedAt();
+    uint32_t callerScope = caller ? addScope(*caller) : UINT32_MAX;
+    uint32_t callerIndex = caller ? caller->getColumn() : 0;
     Method *method = Unit::methodAt(location);
-    auto index = static_cast<uint32_t>(positions.size());
-    auto [known, isNew] = positionIndices.try_emplace({method, location.getColumn(), caller}, index);
+    auto offset = static_cast<uint32_t>(scopes.size());
+    auto [known, isNew] = scopeOffsets.try_emplace({method, callerScope, callerIndex}, offset);
     if (isNew) {
-      uint32_t distance = caller == outermost ? 0 : index - caller;
-      if (distance > UINT16_MAX)
-        report_fatal_error("too many inlined calls in " + printer.CurrentFnSym->getName());
-      positions.push_back(
-          {method, static_cast<uint16_t>(location.getColumn()), static_cast<uint16_t>(distance)});
+      raw_svector_ostream stream(scopes);
+      stream << asText(bytesOf(Compact(method)));
+      encodeULEB128(caller ? offset - callerScope : 0, stream);
+      if (caller)
+        encodeULEB128(callerIndex, stream);
     }
     return known->second;
   }
@@ -139,8 +152,8 @@ private:
   MCSymbol *landingPad = nullptr;
   DenseMap<const MCSymbol *, MCSymbol *> padsByLabel;
   std::vector<Site> sites;
-  std::vector<CodePosition> positions;
-  std::map<std::tuple<Method *, unsigned, uint32_t>, uint32_t> positionIndices;
+  SmallString<0> scopes;
+  DenseMap<std::tuple<Method *, uint32_t, uint32_t>, uint32_t> scopeOffsets;
 };
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "runtime/stack/StackWalker.h"
 
 #include "runtime/loader/Class.h"
-#include "runtime/stack/CodeTable.h"
 #include "runtime/threads/PlatformThread.h"
 
 namespace jaot {
@@ -49,15 +48,15 @@ inline void FrameCursor::leaveMachineFrame() {
 }
 
 bool FrameCursor::next(JavaFrame &frame) {
-  while (!position) {
+  while (!position.scope) {
     if (interpreted && (framePointer == 0 || addressOf(interpreted) < framePointer)) {
       frame = {interpreted->method, interpreted->bytecodeIndex};
       interpreted = interpreted->caller;
       return true;
     }
     if (framePointer != 0) {
-      if (CallSiteRef site = findCallSite(programCounter))
-        position = site.position();
+      if (std::optional<CallSite> site = findCallSite(programCounter))
+        position = site->position;
       leaveMachineFrame();
     } else if (stack->parent && !stack->isVirtualThread) {
       resume(*stack->parent);
@@ -65,8 +64,8 @@ bool FrameCursor::next(JavaFrame &frame) {
       return false;
     }
   }
-  frame = {position->method, position->bytecodeIndex};
-  position = position->caller();
+  frame = {position.method(), position.bytecodeIndex};
+  position = position.caller();
   return true;
 }
 

@@ -5,12 +5,12 @@
 // from it back into the VM records where the chain goes on.
 #pragma once
 
+#include "runtime/stack/CodeTable.h"
 #include "runtime/threads/Thread.h"
 
 namespace jaot {
 
 struct Class;
-struct CodePosition;
 struct JavaStack;
 struct Method;
 
@@ -68,7 +68,7 @@ private:
   const JavaStack *stack;
   uintptr_t framePointer = 0; // Zero once the chain has ended.
   uintptr_t programCounter = 0;
-  const CodePosition *position = nullptr; // What is left of the last machine frame.
+  CodePosition position; // What is left of the last machine frame.
   const InterpreterFrame *interpreted;
   const NativeReentry *reentry;
 };

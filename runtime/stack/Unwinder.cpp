@@ -8,15 +8,15 @@
 namespace jaot {
 
 void unwind(Registers &registers, Object &throwable) {
-  while (CallSiteRef call = findCallSite(registers.pc)) {
-    if (call.site->landingPadOffset) {
-      registers.pc = call.function->start + call.site->landingPadOffset;
+  while (std::optional<CallSite> call = findCallSite(registers.pc)) {
+    if (call->landingPad) {
+      registers.pc = call->landingPad;
       registers.rax = reinterpret_cast<uintptr_t>(&throwable);
       return;
     }
     const auto *frame = reinterpret_cast<const uint64_t *>(registers.rbp);
     const uint64_t *pushed = frame;
-    for (unsigned saved = call.function->info->savedRegisters; saved; saved &= saved - 1)
+    for (unsigned saved = call->savedRegisters; saved; saved &= saved - 1)
       registers.calleeSaved[std::countr_zero(saved)] = *--pushed;
     registers.rbp = frame[0];
     registers.pc = frame[1];
