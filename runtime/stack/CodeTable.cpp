@@ -116,7 +116,6 @@ std::optional<CallSite> findCallSite(uintptr_t returnAddress) {
   // The runtime's own code lies below all Java code, and shared libraries far above.
   Functions linked(__start_jaot_functions, __stop_jaot_functions);
   if ((!linked.empty() && returnAddress <= startOf(linked)) || returnAddress > UINT32_MAX)
-      returnAddress > UINT32_MAX)
     return std::nullopt;
   auto address = static_cast<uint32_t>(returnAddress);
   RecentSite &recent = recentSites[address * 0x9E3779B1U >> (32 - recentSiteBits)];
