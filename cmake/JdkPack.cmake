@@ -32,12 +32,32 @@ block()
     DEPENDS ${unpatched} ${JAOT_PATCH_STAMP}
     COMMENT "Storing the patched classes"
     VERBATIM)
-  add_custom_command(
-    OUTPUT ${JAOT_PACK_DIR}/base.snapshot ${JAOT_PACK_DIR}/jdk.a
-    COMMAND jaot-pack ${JAOT_PACK} ${JAOT_PACK_DIR}
-    DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store
-    COMMENT "Booting the JDK and compiling it (JAOT_PACK=${JAOT_PACK})"
-    USES_TERMINAL VERBATIM)
+  set(snapshot ${JAOT_PACK_DIR}/base.snapshot)
+  set(countingCode ${JAOT_PACK_DIR}/jdk-counting.a)
+  set(code ${JAOT_PACK_DIR}/jdk.a)
+  if(JAOT_PACK STREQUAL optimized)
+    file(GLOB trainingSources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/tools/training/*.java)
+    set(training ${PROJECT_BINARY_DIR}/training)
+    add_custom_command(
+      OUTPUT ${snapshot} ${countingCode} ${JAOT_PACK_DIR}/jdk.profile ${code}
+      COMMAND jaot-pack counting ${JAOT_PACK_DIR}
+      COMMAND ${CMAKE_COMMAND} -E rm -rf ${training}
+      COMMAND ${JAOT_JDK}/bin/javac -d ${training}/classes ${trainingSources}
+      COMMAND jaot --profile-generate -cp ${training}/classes Training -o ${training}/train
+      COMMAND ${CMAKE_COMMAND} -E env --unset=JAOT_OPTIONS JAOT_PROFILE=${JAOT_PACK_DIR}/jdk.profile
+              ${training}/train ${training}
+      COMMAND jaot-pack optimized ${JAOT_PACK_DIR}
+      DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store ${trainingSources}
+      COMMENT "Booting, training and compiling the JDK"
+      USES_TERMINAL VERBATIM)
+  else()
+    add_custom_command(
+      OUTPUT ${snapshot} ${countingCode} ${JAOT_PACK_DIR}/jdk.profile ${code}
+      COMMAND jaot-pack ${JAOT_PACK} ${JAOT_PACK_DIR}
+      DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store
+      COMMENT "Booting the JDK and compiling it (JAOT_PACK=${JAOT_PACK})"
+      USES_TERMINAL VERBATIM)
+  endif()
 
   # The system's start files and libraries, so that compiling needs no C toolchain.
   foreach(name crt1.o crti.o crtn.o crtbegin.o crtbeginT.o crtend.o libstdc++.a libgcc.a libgcc_eh.a libz.a
@@ -55,6 +75,6 @@ block()
   endforeach()
 
   set_target_properties(jaotrt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${JAOT_PACK_DIR})
-  add_custom_target(pack ALL DEPENDS ${JAOT_PACK_DIR}/base.snapshot)
+  add_custom_target(pack ALL DEPENDS ${snapshot})
   add_dependencies(pack jaot)
 endblock()

@@ -63,25 +63,21 @@ llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receive
 Hierarchy::Hierarchy(const Program &program) {
   forEachClass([&](Class &klass) {
     if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super)
-      addToSupertypes(concrete, klass, klass);
+      addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
   for (Class *klass : program.instantiated)
     if (klass->super)
-      addToSupertypes(instantiatedByApplication, *klass, *klass);
+      addToSupertypes(subtypes[InstantiatedByApplication], *klass, *klass);
   for (auto [type, implementation] : usualImplementations)
-    usual[&jdkClass(type)].push_back(&jdkClass(implementation));
+    subtypes[Usual][&jdkClass(type)].push_back(&jdkClass(implementation));
 }
 
-llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Class &bound, Method &resolved,
+llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Source source, Class &bound, Method &resolved,
                                                             unsigned limit) const {
-  for (const Subtypes *subtypes : {&concrete, &instantiatedByApplication, &usual}) {
-    auto found = subtypes->find(&bound);
-    if (found == subtypes->end())
-      continue;
-    if (auto targets = groupByTarget(found->second, resolved, limit); !targets.empty())
-      return targets;
-  }
-  return {};
+  auto found = subtypes[source].find(&bound);
+  if (found == subtypes[source].end())
+    return {};
+  return groupByTarget(found->second, resolved, limit);
 }
 
 } // namespace jaot

@@ -12,21 +12,22 @@ namespace jaot {
 struct LikelyTarget {
   Method *method;
   llvm::SmallVector<Class *, 2> receivers;
+  uint64_t count = 0; // In a profile.
 };
 
 class Hierarchy {
 public:
   explicit Hierarchy(const Program &program);
 
+  /// Whose classes a guess is made from.
+  enum Source : uint8_t { AllLoaded, InstantiatedByApplication, Usual, SourceCount };
+
   /// Empty if there would be more than `limit`.
-  llvm::SmallVector<LikelyTarget, 2> likelyTargets(Class &bound, Method &resolved, unsigned limit) const;
+  llvm::SmallVector<LikelyTarget, 2> likelyTargets(Source source, Class &bound, Method &resolved,
+                                                   unsigned limit) const;
 
 private:
-  using Subtypes = llvm::DenseMap<const Class *, std::vector<Class *>>;
-
-  Subtypes concrete;
-  Subtypes instantiatedByApplication;
-  Subtypes usual;
+  llvm::DenseMap<const Class *, std::vector<Class *>> subtypes[SourceCount];
 };
 
 } // namespace jaot

@@ -1,9 +1,44 @@
 #include "compiler/analysis/MethodTraits.h"
 
+#include "compiler/analysis/Profile.h"
 #include "runtime/classfile/ClassFile.h"
 #include "runtime/classfile/Opcodes.h"
 
 namespace jaot {
+namespace {
+
+/// By bytecode index: whether an instruction lies on a path that is often taken, next to the method's calls.
+std::vector<bool> findUsualCode(const Code &code, const MethodProfile &counts) {
+  constexpr uint64_t rareRatio = 500;
+  std::vector<bool> isUsual(code.bytes.size());
+  std::vector<uint32_t> pending{0};
+  while (!pending.empty()) {
+    uint32_t offset = pending.back();
+    pending.pop_back();
+    if (offset >= isUsual.size() || isUsual[offset])
+      continue;
+    isUsual[offset] = true;
+    Instruction instruction = decodeInstruction(code.bytes, offset);
+    const OpcodeInfo &info = infoOf(instruction.opcode);
+    auto follow = [&](uint32_t target) {
+      if ((counts.countOf(offset, target) + 1) * rareRatio > counts.calls)
+        pending.push_back(target);
+    };
+    if (info.operand == OperandKind::Switch) {
+      follow(instruction.target);
+      for (SwitchCase each : decodeSwitchCases(code.bytes, offset))
+        follow(each.target);
+    } else if (info.flow == Flow::Branches) {
+      follow(instruction.target);
+      follow(instruction.next);
+    } else if (info.flow != Flow::Ends) {
+      pending.push_back(info.flow == Flow::Jumps ? instruction.target : instruction.next);
+    }
+  }
+  return isUsual;
+}
+
+} // namespace
 
 void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit) {
   const Code *code = method.bytecode();
@@ -14,13 +49,17 @@ void forEachInstruction(const Method &method, FunctionRef<void(const Instruction
   }
 }
 
-MethodTraits traitsOf(const Method &method) {
+MethodTraits traitsOf(const Method &method, const MethodProfile *counts) {
   constexpr unsigned stubSize = 60;
   if (method.isNative())
     return {.size = stubSize, .usualSize = stubSize};
   MethodTraits traits{.size = static_cast<unsigned>(method.bytecode()->bytes.size())};
+  std::vector<bool> isUsual = counts && !counts->edges.empty() ? findUsualCode(*method.bytecode(), *counts)
+                                                               : std::vector<bool>(traits.size, true);
   MethodTraits run;
   forEachInstruction(method, [&](const Instruction &instruction) {
+    if (!isUsual[instruction.offset])
+      return;
     Opcode opcode = instruction.opcode;
     Flow flow = infoOf(opcode).flow;
     run.usualSize += instruction.next - instruction.offset;

@@ -7,6 +7,8 @@
 
 namespace jaot {
 
+struct MethodProfile;
+
 struct MethodTraits {
   unsigned size = 0;
   /// Bytes of bytecode, less the straight runs that end in a throw and so cost the usual path nothing.
@@ -17,7 +19,8 @@ struct MethodTraits {
 };
 
 /// A native method counts as the bytecode that would give code the size of its stub.
-MethodTraits traitsOf(const Method &method);
+/// With counts, code that they show to be rare is not usual either.
+MethodTraits traitsOf(const Method &method, const MethodProfile *counts = nullptr);
 
 void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit);
 

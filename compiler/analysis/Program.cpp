@@ -44,15 +44,17 @@ class Planner {
 public:
   explicit Planner(ProgramKind kind) { program.kind = kind; }
 
-  Program run(std::span<Class *const> classes) {
+  Program run(std::span<Class *const> classes, const Recordings &recordings) {
     for (Type type : {Type::Boolean, Type::Byte, Type::Char, Type::Short, Type::Int, Type::Long, Type::Float,
                       Type::Double})
       arrayClassOf(primitiveClass(type));
     for (Class *klass : classes)
       plan(*klass);
     planGeneratedClasses();
+    program.profile = Profile(recordings.own, recordings.jdk);
     if (program.kind == ProgramKind::Application && program.isLarge())
       demoteUnreached();
+    planHotPackMethods();
     program.instantiated = instantiated.takeVector();
     return std::move(program);
   }
@@ -69,12 +71,27 @@ private:
     bool isLarge = Program::isLarge(std::ranges::count_if(
         program.methods, [&](const PlannedMethod &each) { return isOwn(*each.method); }));
     for (auto &[method, tier] : program.methods) {
-      if (reached.contains(method))
+      if (reached.contains(method) || program.profile.ownOf(*method))
         continue;
       method->isCompiled = isOwn(*method);
       tier = isLarge ? Tier::Quick : tier;
     }
     std::erase_if(program.methods, [](const PlannedMethod &each) { return !each.method->isCompiled; });
+  }
+
+  /// The pack's code was fitted to other programs' receivers and branches.
+  void planHotPackMethods() {
+    if (!program.profile.hasOwnCounts())
+      return;
+    llvm::DenseSet<const Method *> own;
+    for (const PlannedMethod &each : program.methods)
+      own.insert(each.method);
+    forEachClass([&](Class &klass) {
+      for (Method &method : klass.methods)
+        if (method.isCompiled && !method.isNative() && !own.contains(&method) &&
+            program.profile.isHot(method))
+          program.methods.push_back({&method, Tier::Optimized});
+    });
   }
 
   // Linking call sites defines classes, whose own code may have more to link.
@@ -200,6 +217,21 @@ private:
 
 } // namespace
 
-Program planProgram(std::span<Class *const> classes, ProgramKind kind) { return Planner(kind).run(classes); }
+Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Recordings &recordings) {
+  return Planner(kind).run(classes, recordings);
+}
+
+Program replanPack(const RecordedProfile &training) {
+  Program program{.kind = ProgramKind::JdkPack, .profile = Profile(training, {})};
+  forEachClass([&](Class &klass) {
+    for (Method &method : klass.methods) {
+      if (!method.isCompiled)
+        continue;
+      Tier tier = chooseTier(method, program.kind).value_or(Tier::Quick);
+      program.methods.push_back({&method, program.profile.isHot(method) ? Tier::Optimized : tier});
+    }
+  });
+  return program;
+}
 
 } // namespace jaot

@@ -1,7 +1,7 @@
 // What gets compiled, and how hard.
 #pragma once
 
-#include "runtime/loader/Class.h"
+#include "compiler/analysis/Profile.h"
 
 #include <span>
 #include <string>
@@ -31,15 +31,24 @@ struct Program {
   /// Classes that the application's own code instantiates: the likeliest receivers of its virtual calls.
   std::vector<Class *> instantiated;
   ProgramKind kind = ProgramKind::Application;
+  Profile profile;
 
   /// Then most of its code is cold or unused, and the time to compile it counts.
   static bool isLarge(size_t methodCount) { return methodCount > 3000; }
   bool isLarge() const { return isLarge(methods.size()); }
 };
 
+struct Recordings {
+  RecordedProfile own; // From --profile-use.
+  RecordedProfile jdk; // From the pack.
+};
+
 /// Links these loaded classes, resolves what their code refers to, interns its strings and links its call
 /// sites, and sets Method::isCompiled on each method that it plans. This runs Java, so it comes before the
 /// heap is frozen.
-Program planProgram(std::span<Class *const> classes, ProgramKind kind);
+Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Recordings &recordings = {});
+
+/// The methods that the snapshot in use has code for, to be compiled again.
+Program replanPack(const RecordedProfile &training);
 
 } // namespace jaot

@@ -38,7 +38,7 @@ std::vector<UnitPlan> partition(const Program &program, const CompileOptions &op
   for (Tier tier : {Tier::Optimized, Tier::Quick}) {
     UnitPlan unit{tier};
     for (auto [method, planned] : program.methods) {
-      if ((options.level == OptimizationLevel::O0 ? Tier::Quick : planned) != tier)
+      if ((options.level == OptimizationLevel::O0 || options.insertsCounters ? Tier::Quick : planned) != tier)
         continue;
       bool startsClass = !unit.methods.empty() && unit.methods.back()->holder != method->holder;
       bool isBoundary =
@@ -72,11 +72,11 @@ Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy
   ir::Unit unit("java", target->createDataLayout(), options.debugInfo);
   unit.module.setTargetTriple(target->getTargetTriple());
   unit.context.setDiscardValueNames(options.output != OutputKind::LlvmIr);
-  ir::Pipeline pipeline(unit, *target, plan.tier, options);
+  ir::Pipeline pipeline(unit, *target, plan.tier, program, options);
 
   const std::function<void()> stages[] = {
       [&] { pipeline.translate(plan.methods); },
-      [&] { pipeline.optimizeJava(hierarchy, program); },
+      [&] { pipeline.optimizeJava(hierarchy); },
       [&] { pipeline.lowerTypes(); },
       [&] { pipeline.optimize(); },
       [&] { pipeline.lower(); },

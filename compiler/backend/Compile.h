@@ -22,7 +22,8 @@ struct CompileOptions {
   OutputKind output = OutputKind::Object;
   std::string cpu = "x86-64-v3";
   bool debugInfo = false;
-  unsigned jobs = 0; // Zero for all processors.
+  bool insertsCounters = false; // Then all is of the quick tier, where each method counts for itself.
+  unsigned jobs = 0;            // Zero for all processors.
   /// With LlvmIr: the stage to stop after, one of compileStages(). Empty for the last.
   std::string dumpAfter;
   /// Empty for no cache.

@@ -122,6 +122,7 @@ CompileOptions compileOptionsOf(const InputArgList &arguments) {
   options.level = levelOf(arguments.getLastArgValue(OPT_Optimize));
   options.cpu = cpuOf(arguments.getLastArgValue(OPT_Cpu, prebuiltCpu));
   options.debugInfo = arguments.hasArg(OPT_Debug);
+  options.insertsCounters = arguments.hasArg(OPT_ProfileGenerate);
   if (const Arg *jobs = arguments.getLastArg(OPT_Jobs);
       jobs && !llvm::to_integer(jobs->getValue(), options.jobs))
     failUsage("-j takes a number, not ", jobs->getValue());
@@ -180,7 +181,7 @@ Invocation invocationOf(const InputArgList &arguments) {
                         .isStatic = arguments.hasArg(OPT_Static),
                         .interpretAll = arguments.hasArg(OPT_InterpretAll),
                         .report = arguments.hasArg(OPT_Report),
-                        .generatesProfile = arguments.hasArg(OPT_ProfileGenerate),
+
                         .hasJit = arguments.hasArg(OPT_Jit),
                         .why = arguments.getAllArgValues(OPT_Why)};
   invocation.program.processorLevel = requiredProcessorLevel(invocation.compile.cpu);

@@ -30,7 +30,7 @@ struct Invocation {
   bool isStatic = false;
   bool interpretAll = false;
   bool report = false;
-  bool generatesProfile = false;
+
   bool hasJit = false;
   /// Classes and methods to explain the presence of.
   std::vector<std::string> why;

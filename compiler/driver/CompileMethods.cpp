@@ -2,6 +2,7 @@
 
 #include "compiler/driver/Pack.h"
 #include "compiler/support/Diagnostics.h"
+#include "compiler/support/Files.h"
 
 #include <llvm/Object/ArchiveWriter.h>
 
@@ -16,6 +17,14 @@ T valueOf(llvm::Expected<T> result) {
 }
 
 } // namespace
+
+RecordedProfile readProfiles(std::span<const std::string> paths) {
+  RecordedProfile profile;
+  for (const std::string &path : paths)
+    if (std::optional<std::string> error = parseProfile(asText(mapFile(path)), profile))
+      fail(path, ": ", *error);
+  return profile;
+}
 
 Buffers compileMethods(const Program &program, CompileOptions options) {
   if (program.methods.empty())

@@ -7,6 +7,9 @@
 
 namespace jaot {
 
+/// The sum of these files' counts.
+RecordedProfile readProfiles(std::span<const std::string> paths);
+
 using Buffers = std::vector<std::unique_ptr<llvm::MemoryBuffer>>;
 
 Buffers compileMethods(const Program &program, CompileOptions options);

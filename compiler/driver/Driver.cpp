@@ -46,6 +46,9 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
 
   Application application =
       stages.run("reading the inputs", [&] { return openApplication(invocation, jdk); });
+  Recordings recordings = stages.run("reading the profiles", [&] {
+    return Recordings{readProfiles(invocation.profiles), readProfiles(std::array{pack.profile()})};
+  });
   NativeCode nativeCode = readNativeCode(invocation.nativeFiles, invocation.isStatic);
   const ClassPath &classPath = application.classPath;
   checkOutput(invocation, classPath);
@@ -72,8 +75,8 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   });
   stages.run("initializing classes", [&] { failOn(initializePureProgramClasses(loaded.classes)); });
 
-  Program program =
-      stages.run("planning", [&] { return planProgram(loaded.classes, ProgramKind::Application); });
+  Program program = stages.run(
+      "planning", [&] { return planProgram(loaded.classes, ProgramKind::Application, recordings); });
   warnOfAbsentClasses(classPath, loaded, program);
   stages.run("freezing the heap", freezeSnapshot);
   Buffers units = stages.run("compiling", [&] { return compileMethods(program, invocation.compile); });
@@ -83,10 +86,12 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   std::string image =
       stages.run("writing the image", [&] { return writeImageObject(detachSnapshot(), store); });
   std::string_view executable = stages.run("linking", [&] {
-    return linkExecutable(pack, {.imageObject = image,
-                                 .codeArchive = archiveOf(units)->getBuffer(),
-                                 .nativeCode = std::move(nativeCode),
-                                 .isStatic = invocation.isStatic});
+    return linkExecutable(pack,
+                          {.imageObject = image,
+                           .packCode = invocation.compile.insertsCounters ? pack.countingCode() : pack.code(),
+                           .codeArchive = archiveOf(units)->getBuffer(),
+                           .nativeCode = std::move(nativeCode),
+                           .isStatic = invocation.isStatic});
   });
   stages.run("writing the executable",
              [&] { writeFile(invocation.output, executable, FileMode::Executable); });

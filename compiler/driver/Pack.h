@@ -21,6 +21,9 @@ struct Pack {
   std::string store() const { return folder + "/jdk.store"; }
   std::string snapshot() const { return folder + "/base.snapshot"; }
   std::string code() const { return folder + "/jdk.a"; }
+  /// The same methods with counters, for --profile-generate.
+  std::string countingCode() const { return folder + "/jdk-counting.a"; }
+  std::string profile() const { return folder + "/jdk.profile"; }
   std::string runtime() const { return folder + "/libjaotrt.a"; }
   std::string systemFile(const char *name) const { return folder + "/system/" + name; }
 };

@@ -83,8 +83,9 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
 
   words.emplace_back(inputs.isStatic ? "--static" : "--dynamic-linker=/lib64/ld-linux-x86-64.so.2");
   addSystemFiles({"crt1.o", "crti.o", inputs.isStatic ? "crtbeginT.o" : "crtbegin.o"});
-  llvm::append_values(words, "--whole-archive", pack.runtime(), pack.code(), memoryFile(inputs.codeArchive),
-                      "--no-whole-archive", memoryFile(inputs.imageObject), "--as-needed");
+  llvm::append_values(words, "--whole-archive", pack.runtime(), inputs.packCode,
+                      memoryFile(inputs.codeArchive), "--no-whole-archive", memoryFile(inputs.imageObject),
+                      "--as-needed");
   addNativeCode(words, inputs);
   addSystemFiles(
       {"libdeflate.a", "libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});

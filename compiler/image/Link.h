@@ -8,6 +8,7 @@ namespace jaot {
 
 struct LinkInputs {
   std::string_view imageObject;
+  std::string packCode; // A path.
   std::string_view codeArchive;
   NativeCode nativeCode;
   bool isStatic = false;

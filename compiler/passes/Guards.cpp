@@ -3,10 +3,16 @@
 #include "compiler/frontend/Expansion.h"
 #include "runtime/loader/Resolution.h"
 
+#include <llvm/IR/ProfDataUtils.h>
+
 namespace jaot::ir {
 namespace {
 
 constexpr size_t maxClassesCompared = 2;
+constexpr size_t maxProfiledTargets = 6;
+/// Of a site's calls, the share that a target needs, and that all need together, to be worth their tests.
+constexpr double minShareOfOne = 0.04;
+constexpr double minShareOfAll = 0.4;
 
 /// Comparing classes is cheapest, and tells the inlined body its receiver. Where many classes share a target,
 /// the vtable's slot is compared instead.
@@ -44,39 +50,100 @@ bool canGuard(const Callee &callee, const LikelyTarget &target) {
          (!holder.isInterface() && (!callee.receiver->isInterface() || holder.isSubtypeOf(*callee.receiver)));
 }
 
+/// What the calls of this site met, less the classes that cannot come to this copy of it.
+Guesses recordedTargets(const ReceiverProfile &recorded, const Callee &callee, const Class &bound,
+                        size_t limit) {
+  Guesses guesses{.total = recorded.total};
+  for (auto [klass, count] : recorded.classes) {
+    bool fits = klass->isSubtypeOf(bound) && klass->isSubtypeOf(*callee.method->holder);
+    Method *selected = fits ? trySelectMethod(*klass, *callee.method) : nullptr;
+    if (!selected) {
+      guesses.total -= count;
+      continue;
+    }
+    auto *known =
+        find_if(guesses.targets, [&](const LikelyTarget &target) { return target.method == selected; });
+    if (known == guesses.targets.end())
+      known = &guesses.targets.emplace_back(selected);
+    known->receivers.push_back(klass);
+    known->count += count;
+    if (!canGuard(callee, *known)) {
+      known->receivers.pop_back();
+      known->count -= count;
+    }
+  }
+
+  auto shareOf = [&](uint64_t count) {
+    return static_cast<double>(count) / static_cast<double>(guesses.total);
+  };
+  std::ranges::sort(guesses.targets, std::greater(),
+                    [](const LikelyTarget &target) { return std::pair(target.count, target.method); });
+  erase_if(guesses.targets,
+           [&](const LikelyTarget &target) { return shareOf(target.count) < minShareOfOne; });
+  guesses.targets.truncate(std::min(limit, guesses.targets.size()));
+  uint64_t covered = 0;
+  for (const LikelyTarget &target : guesses.targets)
+    covered += target.count;
+  if (shareOf(covered) < minShareOfAll)
+    guesses.targets.clear();
+  return guesses;
+}
+
 } // namespace
 
-LikelyTargets guessTargets(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver,
-                           unsigned limit) {
-  if (receiver.likely && receiver.likely->isSubtypeOf(*callee.receiver))
-    if (Method *selected = trySelectMethod(*receiver.likely, *callee.method))
-      return {{selected, {receiver.likely}}};
-
+Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const CallBase &call,
+                     const Callee &callee, const Facts &receiver, unsigned limit) {
   Class *bound = callee.receiver;
   for (Class *other : {receiver.claimed, receiver.bound()})
     if (other && other->isSubtypeOf(*bound))
       bound = other;
-  LikelyTargets targets = hierarchy.likelyTargets(*bound, *callee.method, limit);
-  erase_if(targets, [&](const LikelyTarget &target) { return !canGuard(callee, target); });
-  return targets;
+
+  const DILocation &position = *call.getDebugLoc();
+  const MethodProfile *counts = profile.of(*Unit::methodAt(position));
+  Guesses recorded;
+  if (counts && counts->receivers.contains(position.getColumn()))
+    recorded = recordedTargets(counts->receivers.at(position.getColumn()), callee, *bound,
+                               counts->isOwn && limit > 2 ? maxProfiledTargets : limit);
+  bool isMeasured = counts && counts->isOwn && recorded.total > 0;
+
+  // A profile mixes all the callers of a method, so what this one is seen to pass comes first.
+  if (Class *likely = receiver.likely; likely && likely->isSubtypeOf(*callee.receiver)) {
+    bool isRefuted = isMeasured && !position.getInlinedAt();
+    if (Method *selected = isRefuted ? nullptr : trySelectMethod(*likely, *callee.method))
+      return {{{selected, {likely}}}};
+  }
+  if (isMeasured)
+    return recorded;
+
+  for (auto source : {Hierarchy::AllLoaded, Hierarchy::InstantiatedByApplication, Hierarchy::Usual}) {
+    if (source == Hierarchy::Usual && !recorded.targets.empty())
+      return recorded;
+    Guesses guesses{hierarchy.likelyTargets(source, *bound, *callee.method, limit)};
+    erase_if(guesses.targets, [&](const LikelyTarget &target) { return !canGuard(callee, target); });
+    if (!guesses.targets.empty())
+      return guesses;
+  }
+  return {};
 }
 
-void guardCall(Unit &unit, CallBase &call, const Callee &callee, ArrayRef<LikelyTarget> targets) {
+void guardCall(Unit &unit, CallBase &call, const Callee &callee, const Guesses &guesses) {
   Expansion builder(unit, call);
-  auto callDirectly = [&](const LikelyTarget &target) {
-    return builder.call(unit.directCallee(*target.method), builder.arguments());
-  };
-  for (const LikelyTarget &target : targets.drop_back()) {
+  uint64_t remaining = guesses.total;
+  for (const LikelyTarget &target : guesses.targets) {
     Value *passes = buildGuard(builder, builder.argument(0), callee, target);
     BasicBlock *next = builder.newBlock();
     BasicBlock *direct = builder.newBlock();
-    builder.CreateCondBr(passes, direct, next);
+    BranchInst *branch = builder.CreateCondBr(passes, direct, next);
+    remaining -= target.count;
+    if (&target == &guesses.targets.back() && remaining == 0)
+      setFittedBranchWeights(*branch, {std::max<uint64_t>(target.count, usualWeight), 1}, false);
+    else if (guesses.total > 0)
+      setFittedBranchWeights(*branch, {target.count + 1, remaining + 1}, false);
     builder.SetInsertPoint(direct);
-    builder.yield(callDirectly(target));
+    builder.yield(builder.call(unit.directCallee(*target.method), builder.arguments()));
     builder.SetInsertPoint(next);
   }
-  builder.fallBackIf(builder.CreateNot(buildGuard(builder, builder.argument(0), callee, targets.back())));
-  builder.finish(callDirectly(targets.back()));
+  builder.finishWithFallback();
 }
 
 } // namespace jaot::ir

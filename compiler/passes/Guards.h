@@ -7,10 +7,15 @@
 
 namespace jaot::ir {
 
-using LikelyTargets = SmallVector<LikelyTarget, 2>;
+struct Guesses {
+  SmallVector<LikelyTarget, 2> targets;
+  /// All the calls that a profile saw, which the targets' counts are parts of; zero for a guess without one.
+  uint64_t total = 0;
+};
 
-LikelyTargets guessTargets(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver,
-                           unsigned limit);
-void guardCall(Unit &unit, CallBase &call, const Callee &callee, ArrayRef<LikelyTarget> targets);
+/// At most `limit` targets, or more if a profile shows that they pay.
+Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const CallBase &call,
+                     const Callee &callee, const Facts &receiver, unsigned limit);
+void guardCall(Unit &unit, CallBase &call, const Callee &callee, const Guesses &guesses);
 
 } // namespace jaot::ir

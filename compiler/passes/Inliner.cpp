@@ -19,6 +19,9 @@ constexpr unsigned maxCalleeSize = 1200;
 constexpr unsigned maxDepth = 14;
 constexpr unsigned maxForcedDepth = 40;
 constexpr unsigned maxRounds = 24;
+// In one call of the root.
+constexpr double minHotFrequency = 0.05;
+constexpr double minWarmFrequency = 0.002;
 constexpr unsigned maxInstructions = 12'000; // Past this, LLVM's time grows faster than the gain.
 
 struct Ancestry {
@@ -41,7 +44,8 @@ struct Inliner::Site {
   CallBase *call;
   Callee callee;
   bool isCold;
-  unsigned loopDepth;
+  bool isHot;
+  double frequency;            // In one call of the root.
   size_t order;                // From the function's end.
   SmallVector<Facts, 2> facts; // By argument.
 };
@@ -55,9 +59,9 @@ struct Inliner::Root {
   bool isFull = false;
 };
 
-Inliner::Inliner(Unit &unit, const Hierarchy &hierarchy, InliningPolicy policy,
+Inliner::Inliner(Unit &unit, const Hierarchy &hierarchy, const Profile &profile,
                  function_ref<void(Function &, bool)> simplify)
-    : unit(unit), hierarchy(hierarchy), policy(policy), simplify(simplify) {}
+    : unit(unit), hierarchy(hierarchy), profile(profile), simplify(simplify) {}
 
 Inliner::~Inliner() {
   for (auto &[method, info] : callees)
@@ -73,7 +77,7 @@ Inliner::CalleeInfo &Inliner::infoOf(Method &method) {
     // Only a compiled method has had its constants resolved and its call sites linked.
     if (method.isCompiled && !method.dontInline && !method.changesCurrentThread && !info.isIntrinsic &&
         !(method.isNative() && method.holder->isJdk())) {
-      info.traits = traitsOf(method);
+      info.traits = traitsOf(method, profile.of(method));
       info.canInline = info.traits.size <= maxCalleeSize;
     }
   }
@@ -89,6 +93,7 @@ Function *Inliner::bodyOf(Method &method) {
     if (!method.isStatic())
       body->addParamAttr(0, Attribute::NonNull);
     translateMethod(unit, method, *body);
+    weighBranches(profile, method, *body);
     Root root{method, *body, true};
     foldJava(unit, method, *body, stableArrays);
     if (runRound(root))
@@ -103,13 +108,24 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
   DominatorTree dominators(root.function);
   Temperature temperature(root.function, dominators);
   FactFinder finder(unit, root.method, dominators);
+  const MethodProfile *counts = root.isShared ? nullptr : profile.ownOf(root.method);
+  DenseMap<const BasicBlock *, double> frequencies;
+  if (counts)
+    frequencies = temperature.frequencies();
   std::vector<Site> sites;
   for (CallBase *call : callsLastFirst(root.function)) {
     std::optional<Callee> callee = unit.calleeOf(*call);
     if (!callee || !callee->method || call->hasFnAttr(fallbackAttribute))
       continue;
     const BasicBlock *block = call->getParent();
-    Site site{call, *callee, temperature.isCold(block), temperature.loopDepth(block), sites.size(), {}};
+    unsigned depth = temperature.loopDepth(block);
+    Site site{call, *callee, temperature.isCold(block), depth > 0, static_cast<double>(depth), sites.size()};
+    if (counts) {
+      site.frequency = frequencies.lookup(block);
+      site.isHot = site.frequency >= minHotFrequency &&
+                   profile.isHot(site.frequency * static_cast<double>(counts->calls));
+      site.isCold = site.frequency < minWarmFrequency || (site.isCold && !site.isHot);
+    }
     if (callee->kind == Callee::Direct
             ? !infoOf(*callee->method).canInline && !infoOf(*callee->method).isIntrinsic
             : site.isCold || root.isShared)
@@ -118,8 +134,9 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
       site.facts.push_back(isReference(argument) ? finder.at(argument, call) : Facts());
     sites.push_back(std::move(site));
   }
-  // The budget goes to the innermost loops first.
-  std::ranges::sort(sites, {}, [](const Site &site) { return std::pair(~site.loopDepth, ~site.order); });
+  // The budget goes to the busiest sites first.
+  std::ranges::sort(sites, std::greater(),
+                    [](const Site &site) { return std::pair(site.frequency, site.order); });
   return sites;
 }
 
@@ -143,7 +160,7 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
   }
 
   unsigned limit = specializes ? policy.specializing : policy.anywhere;
-  if (site.loopDepth > 0 || &callee == &root.method)
+  if (site.isHot || &callee == &root.method)
     limit = std::max(limit, policy.inLoop);
   // A callee with a loop of its own pays for its call, so it must gain from its arguments.
   if (traits.hasLoop && !specializes)
@@ -174,14 +191,17 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
 bool Inliner::improve(Root &root, const Site &site) {
   Method &method = *site.callee.method;
   if (site.callee.kind == Callee::Dispatch) {
-    LikelyTargets targets = guessTargets(hierarchy, site.callee, site.facts[0], site.loopDepth > 0 ? 3 : 2);
-    // A direct call alone is hardly cheaper than the table's.
-    erase_if(targets, [&](const LikelyTarget &target) {
-      return !infoOf(*target.method).isIntrinsic && !isWorthInlining(root, site, *target.method);
+    Guesses guesses =
+        guessTargets(hierarchy, profile, *site.call, site.callee, site.facts[0], site.isHot ? 3 : 2);
+    // A direct call alone is hardly cheaper than a vtable's.
+    erase_if(guesses.targets, [&](const LikelyTarget &target) {
+      bool savesLookUp = method.holder->isInterface() && 2 * target.count > guesses.total;
+      return !savesLookUp && !infoOf(*target.method).isIntrinsic &&
+             !isWorthInlining(root, site, *target.method);
     });
-    if (!targets.empty())
-      guardCall(unit, *site.call, site.callee, targets);
-    return !targets.empty();
+    if (!guesses.targets.empty())
+      guardCall(unit, *site.call, site.callee, guesses);
+    return !guesses.targets.empty();
   }
 
   if (infoOf(method).isIntrinsic)
@@ -211,7 +231,8 @@ bool Inliner::runRound(Root &root) {
   return changed;
 }
 
-void Inliner::optimize(Method &method, Function &function) {
+void Inliner::optimize(Method &method, Function &function, InliningPolicy limits) {
+  policy = limits;
   Root root{method, function};
   auto fold = [&] { return foldJava(unit, method, function, stableArrays); };
   auto allocates = [&] {

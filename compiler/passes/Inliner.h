@@ -12,19 +12,19 @@ namespace jaot::ir {
 struct InliningPolicy {
   unsigned anywhere;
   unsigned specializing; // It would learn a class or a constant, or an allocation might go.
-  unsigned inLoop;
-  unsigned total; // For all the callees of one method that are not trivial.
+  unsigned inLoop;       // Or at any site that a profile shows to be hot.
+  unsigned total;        // For all the callees of one method that are not trivial.
   bool copiesLoops = false;
 };
 
 class Inliner {
 public:
   /// `simplify` runs LLVM's cheap clean-ups; a thorough one also forwards stores across branches.
-  Inliner(Unit &unit, const Hierarchy &hierarchy, InliningPolicy policy,
+  Inliner(Unit &unit, const Hierarchy &hierarchy, const Profile &profile,
           function_ref<void(Function &, bool thorough)> simplify);
   ~Inliner();
 
-  void optimize(Method &method, Function &function);
+  void optimize(Method &method, Function &function, InliningPolicy limits);
   /// For the quick tier: only the intrinsics that are smaller than a call.
   void expandIntrinsics(Function &function);
 
@@ -49,7 +49,8 @@ private:
 
   Unit &unit;
   const Hierarchy &hierarchy;
-  InliningPolicy policy;
+  const Profile &profile;
+  InliningPolicy policy{};
   function_ref<void(Function &, bool)> simplify;
   StableArrays stableArrays;
   std::map<Method *, CalleeInfo> callees;

@@ -16,6 +16,9 @@ using StableArrays = std::map<const char *, unsigned>;
 
 // These read the VM.
 
+/// For --profile-generate. Like the next, it takes a function straight from the front end.
+void insertCounters(Unit &unit, Method &method, Function &function);
+void weighBranches(const Profile &profile, Method &method, Function &function);
 /// Folds what types and the snapshot decide: constant fields, type tests, dispatch and initialization checks.
 bool foldJava(Unit &unit, Method &method, Function &function, StableArrays &stableArrays);
 /// Gives a new object a copy of the loop that uses it, apart from the rare path that brings another object

@@ -43,12 +43,12 @@ constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;
 // This also keeps the allocation buffer's top in a register from one allocation to the next.
 constexpr const char *loweredCleanUp = "gvn";
 
-InliningPolicy policyFor(OptimizationLevel level, const Program &program) {
+InliningPolicy policyFor(const Method &method, OptimizationLevel level, const Program &program) {
   if (level == OptimizationLevel::Os)
     return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
   if (level == OptimizationLevel::O3)
     return {.anywhere = 70, .specializing = 330, .inLoop = 400, .total = 6000, .copiesLoops = true};
-  if (program.isLarge())
+  if (program.isLarge() && !program.profile.isHot(method))
     return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
   return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 3000, .copiesLoops = true};
 }
@@ -74,8 +74,9 @@ private:
 
 } // namespace
 
-Pipeline::Pipeline(Unit &unit, TargetMachine &target, Tier tier, const CompileOptions &options)
-    : unit(unit), target(target), tier(tier), options(options), passBuilder(&target) {
+Pipeline::Pipeline(Unit &unit, TargetMachine &target, Tier tier, const Program &program,
+                   const CompileOptions &options)
+    : unit(unit), target(target), tier(tier), program(program), options(options), passBuilder(&target) {
   passBuilder.registerModuleAnalyses(moduleAnalyses);
   passBuilder.registerCGSCCAnalyses(callGraphAnalyses);
   passBuilder.registerFunctionAnalyses(functionAnalyses);
@@ -106,21 +107,25 @@ void Pipeline::translate(std::span<Method *const> methods) {
     if (tier == Tier::Quick || options.level == OptimizationLevel::Os)
       function->addFnAttr(Attribute::OptimizeForSize);
     translateMethod(unit, *method, *function);
+    if (options.insertsCounters)
+      insertCounters(unit, *method, *function);
+    else if (tier != Tier::Quick)
+      weighBranches(program.profile, *method, *function);
     functions.emplace_back(method, function);
   }
 }
 
-void Pipeline::optimizeJava(const Hierarchy &hierarchy, const Program &program) {
+void Pipeline::optimizeJava(const Hierarchy &hierarchy) {
   FunctionPassManager cheap = parse(cheapCleanUp);
   FunctionPassManager thorough = parse(thoroughCleanUp);
   auto simplify = [&](Function &function, bool isThorough) { run(isThorough ? thorough : cheap, function); };
   FunctionPassManager quick = parse("early-cse,simplifycfg");
-  Inliner inliner(unit, hierarchy, policyFor(options.level, program), simplify);
+  Inliner inliner(unit, hierarchy, program.profile, simplify);
   StableArrays stableArrays;
   for (auto [method, function] : functions) {
     CrashContext context("java", *function);
     if (tier == Tier::Optimized) {
-      inliner.optimize(*method, *function);
+      inliner.optimize(*method, *function, policyFor(*method, options.level, program));
     } else {
       inliner.expandIntrinsics(*function);
       foldJava(unit, *method, *function, stableArrays);
@@ -176,6 +181,9 @@ void Pipeline::lower() {
       keepBasesAlive(*function);
     insertBarriers(unit, *function);
     lowerObjects(unit, *function, tier);
+    // A program may bring its own code for a method of the pack, fitted to its profile.
+    if (program.kind == ProgramKind::JdkPack)
+      function->setLinkage(GlobalValue::WeakAnyLinkage);
   }
   lowerReferences(unit, target.createDataLayout());
   if (tier == Tier::Optimized) {

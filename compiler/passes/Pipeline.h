@@ -11,11 +11,12 @@ namespace jaot::ir {
 
 class Pipeline {
 public:
-  Pipeline(Unit &unit, TargetMachine &target, Tier tier, const CompileOptions &options);
+  Pipeline(Unit &unit, TargetMachine &target, Tier tier, const Program &program,
+           const CompileOptions &options);
 
   // The stages that read the VM. After them, the IR alone decides the object file.
   void translate(std::span<Method *const> methods);
-  void optimizeJava(const Hierarchy &hierarchy, const Program &program);
+  void optimizeJava(const Hierarchy &hierarchy);
   void lowerTypes();
 
   void optimize();
@@ -28,6 +29,7 @@ private:
   Unit &unit;
   TargetMachine &target;
   Tier tier;
+  const Program &program;
   const CompileOptions &options;
   std::vector<std::pair<Method *, Function *>> functions;
 

@@ -1,6 +1,8 @@
 #include "compiler/passes/Temperature.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/ProfDataUtils.h>
@@ -10,28 +12,31 @@ namespace {
 
 constexpr uint64_t rareRatio = 500;
 
-SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &block) {
+SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &block, const LoopInfo &loops) {
   const Instruction *end = block.getTerminator();
   if (const auto *invoke = dyn_cast<InvokeInst>(end))
     return {invoke->getNormalDest()};
-  uint64_t taken = 0;
-  uint64_t notTaken = 0;
-  if (isa<BranchInst>(end) && end->getNumSuccessors() == 2 && extractBranchWeights(*end, taken, notTaken)) {
-    if (taken > notTaken * rareRatio)
-      return {end->getSuccessor(0)};
-    if (notTaken > taken * rareRatio)
-      return {end->getSuccessor(1)};
-  }
-  return SmallVector<const BasicBlock *, 2>(successors(&block));
+  SmallVector<uint32_t, 2> weights;
+  if (!extractBranchWeights(*end, weights))
+    return SmallVector<const BasicBlock *, 2>(successors(&block));
+  // However long a loop runs, it is left as often as it is entered.
+  const Loop *loop = loops.getLoopFor(&block);
+  uint64_t heaviest = *max_element(weights);
+  SmallVector<const BasicBlock *, 2> usual;
+  for (auto [next, weight] : zip_equal(successors(&block), weights))
+    if (weight * rareRatio >= heaviest || (loop && !loop->contains(next)))
+      usual.push_back(next);
+  return usual;
 }
 
 } // namespace
 
-Temperature::Temperature(Function &function, const DominatorTree &dominators) : loops(dominators) {
+Temperature::Temperature(Function &function, const DominatorTree &dominators)
+    : function(function), loops(dominators) {
   DenseSet<const BasicBlock *> doomed;
   for (const BasicBlock *block : post_order(&function)) {
     if (!isa<ReturnInst>(block->getTerminator()) &&
-        all_of(usualSuccessors(*block), [&](const BasicBlock *next) { return doomed.contains(next); }))
+        all_of(usualSuccessors(*block, loops), [&](const BasicBlock *next) { return doomed.contains(next); }))
       doomed.insert(block);
   }
 
@@ -39,8 +44,18 @@ Temperature::Temperature(Function &function, const DominatorTree &dominators) : 
   while (!pending.empty()) {
     const BasicBlock *block = pending.pop_back_val();
     if (!doomed.contains(block) && warm.insert(block).second)
-      pending.append(usualSuccessors(*block));
+      pending.append(usualSuccessors(*block, loops));
   }
+}
+
+DenseMap<const BasicBlock *, double> Temperature::frequencies() const {
+  BranchProbabilityInfo probabilities(function, loops);
+  BlockFrequencyInfo scaled(function, probabilities, loops);
+  DenseMap<const BasicBlock *, double> result;
+  for (const BasicBlock &block : function)
+    result[&block] = static_cast<double>(scaled.getBlockFreq(&block).getFrequency()) /
+                     static_cast<double>(scaled.getEntryFreq().getFrequency());
+  return result;
 }
 
 } // namespace jaot::ir

@@ -1,6 +1,10 @@
-// jaot-pack: boots the JDK from the pack's store, and adds the base snapshot and the JDK's code to the pack.
+// jaot-pack: adds the base snapshot and the JDK's code to a pack that has its store.
 //
-//   jaot-pack none|quick|optimized FOLDER [-verbose:init]
+//   jaot-pack STEP FOLDER [-verbose:init]
+//
+//   none, quick   boots the JDK and completes a pack for development, with no code or with the quick tier's
+//   counting      boots the JDK and compiles it with counters, which is enough to build and run the training
+//   optimized     compiles it again, from that snapshot and the training's profile
 #include "compiler/driver/CompileMethods.h"
 #include "compiler/driver/JdkModules.h"
 #include "compiler/driver/LoadClasses.h"
@@ -24,23 +28,34 @@ std::vector<Class *> loadPrebuiltModules() {
   return classes;
 }
 
-void buildPack(std::string_view flavor, const Pack &pack) {
+void writeCode(const Program &program, CompileOptions options, std::initializer_list<std::string> paths) {
+  options.cpu = prebuiltCpu;
+  std::unique_ptr<llvm::MemoryBuffer> archive = archiveOf(compileMethods(program, options));
+  for (const std::string &path : paths)
+    writeFile(path, archive->getBuffer());
+}
+
+void bootPack(std::string_view step, const Pack &pack) {
   Stages stages;
-  useStore(mapFile(pack.store()).data());
   stages.run("booting the JDK", [] { failOn(bootJdk()); });
   std::vector<Class *> classes = stages.run("loading classes", loadPrebuiltModules);
   stages.run("initializing classes", [] { failOn(initializePureJdkClasses()); });
 
   Program program;
-  if (flavor != "none")
+  if (step != "none")
     program = stages.run("planning", [&] { return planProgram(classes, ProgramKind::JdkPack); });
   stages.run("freezing the heap", freezeSnapshot);
-  CompileOptions options{.level = flavor == "quick" ? OptimizationLevel::O0 : OptimizationLevel::O2,
-                         .cpu = prebuiltCpu};
-  Buffers units = stages.run("compiling", [&] { return compileMethods(program, options); });
-
-  writeFile(pack.code(), archiveOf(units)->getBuffer());
+  if (step == "counting")
+    writeCode(program, {.insertsCounters = true}, {pack.countingCode()});
+  else
+    writeCode(program, {.level = OptimizationLevel::O0}, {pack.code(), pack.countingCode()});
+  writeFile(pack.profile(), printProfile({}));
   failOn(saveSnapshot(pack.snapshot()));
+}
+
+void optimizePack(const Pack &pack) {
+  failOn(continueFromSnapshot(pack.snapshot()));
+  writeCode(replanPack(readProfiles(std::array{pack.profile()})), {}, {pack.code()});
 }
 
 } // namespace
@@ -48,10 +63,16 @@ void buildPack(std::string_view flavor, const Pack &pack) {
 int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
   return runTool([&] {
-    constexpr std::string_view flavors[] = {"none", "quick", "optimized"};
+    constexpr std::string_view steps[] = {"none", "quick", "counting", "optimized"};
     currentVmOptions.verboseInitializers = argc == 4 && std::string_view(argv[3]) == "-verbose:init";
-    if (argc != 3 + vmOptions().verboseInitializers || !llvm::is_contained(flavors, argv[1]))
-      failUsage("usage: jaot-pack none|quick|optimized FOLDER [-verbose:init]");
-    buildPack(argv[1], Pack{argv[2]});
+    if (argc != 3 + vmOptions().verboseInitializers || !llvm::is_contained(steps, argv[1]))
+      failUsage("usage: jaot-pack none|quick|counting|optimized FOLDER [-verbose:init]");
+    std::string_view step = argv[1];
+    Pack pack{argv[2]};
+    useStore(mapFile(pack.store()).data());
+    if (step == "optimized")
+      optimizePack(pack);
+    else
+      bootPack(step, pack);
   });
 }

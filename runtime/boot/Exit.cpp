@@ -3,6 +3,7 @@
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/interpreter/Interpreter.h"
+#include "runtime/profile/Counters.h"
 #include "runtime/threads/Safepoint.h"
 
 #include <cstdlib>
@@ -15,6 +16,7 @@ void exitVm(int status) {
       printHeapStatistics();
       printInterpreterStatistics();
     }
+    writeProfile();
     std::exit(status);
   });
   __builtin_unreachable();
