@@ -57,6 +57,10 @@ std::unique_ptr<llvm::TargetMachine> makeTarget(const CompileOptions &options, T
   const llvm::Target *x86 = llvm::TargetRegistry::lookupTarget(llvm::Triple(triple), error);
   llvm::TargetOptions settings;
   settings.AllowFPOpFusion = llvm::FPOpFusion::Strict; // JLS 15.4: each operation rounds.
+  // A section for each method lets the linker drop and order them.
+  settings.FunctionSections = true;
+  settings.SeparateNamedSections = true;
+  settings.UniqueSectionNames = false;
   auto level = tier == Tier::Quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default;
   return std::unique_ptr<llvm::TargetMachine>(x86->createTargetMachine(
       llvm::Triple(triple), options.cpu, "", settings, llvm::Reloc::Static, llvm::CodeModel::Small, level));
