@@ -4,6 +4,7 @@
 // A critical region gives the array's own memory and holds up no collection.
 #include "jni/Entry.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/loader/Loading.h"
 
 #include <cstdlib>
 #include <optional>
@@ -30,6 +31,9 @@ void setElement(ObjectArray &array, jsize index, Object *value) {
 }
 
 ObjectArray *newObjectArray(jsize length, Class &element, Object *initial) {
+  // The specification is silent, but HotSpot does this.
+  if (Class &innermost = *element.elementClass().self; !innermost.isPrimitive())
+    initializeClass(innermost);
   ObjectArray *array = allocateObjectArray(element, length);
   for (jsize index = 0; initial && index < length; ++index)
     setElement(*array, index, initial);

@@ -7,6 +7,7 @@
 #include "runtime/stack/StackWalker.h"
 #include "runtime/support/Concat.h"
 #include "runtime/threads/Mutex.h"
+#include "runtime/threads/ThreadDump.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -114,13 +115,7 @@ void checkMember(const Member &member, const Class &target, bool isStatic, Type 
 } // namespace
 
 void printWithStack(std::string_view line) {
-  std::string text = concat(line, '\n');
-  walkStack([&](const JavaFrame &frame) {
-    if (!frame.method->isHidden)
-      text += concat("\tat ", frame.method->holder->externalName(), '.', frame.method->name, '\n');
-    return true;
-  });
-  std::fputs(text.c_str(), stderr);
+  std::fputs(concat(line, '\n', describeFrames(FrameCursor(__builtin_frame_address(0)))).c_str(), stderr);
 }
 
 void reportMisuse(std::string_view problem) {

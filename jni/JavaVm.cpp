@@ -13,7 +13,7 @@ namespace {
 
 jint getEnv(JavaVM * /*vm*/, void **env, jint version) {
   *env = nullptr;
-  if (!Thread::currentOrNull())
+  if (!Thread::currentOrNull() || hasVmEnded())
     return JNI_EDETACHED;
   if (!isSupportedVersion(version))
     return JNI_EVERSION;
@@ -24,6 +24,8 @@ jint getEnv(JavaVM * /*vm*/, void **env, jint version) {
 
 template <bool IsDaemon>
 jint attach(JavaVM *vm, void **env, void *rawArguments) {
+  if (hasVmEnded())
+    return JNI_ERR;
   if (!Thread::currentOrNull()) {
     JavaVMAttachArgs arguments{};
     if (auto *given = static_cast<JavaVMAttachArgs *>(rawArguments);
@@ -46,6 +48,8 @@ bool hasJavaFrames() {
 }
 
 jint detach(JavaVM * /*vm*/) {
+  if (hasVmEnded())
+    return JNI_ERR;
   if (!Thread::currentOrNull())
     return JNI_OK;
   if (hasJavaFrames())
@@ -54,12 +58,21 @@ jint detach(JavaVM * /*vm*/) {
   return JNI_OK;
 }
 
+/// The launcher's thread is bound to do what this asks for: wait for the last thread that is no daemon, and
+/// run the shutdown hooks. So the caller only has to stop being such a thread, and wait.
+jint destroy(JavaVM *vm) {
+  if (detach(vm) != JNI_OK)
+    return JNI_ERR;
+  awaitVmEnd();
+  return JNI_OK;
+}
+
 pthread_key_t threadEndKey();
 
 /// The collector would go on scanning the stack of a thread that ended attached. Libraries use JNI in their
 /// own keys' destructors, so this one puts itself off to the last round that it safely can.
 void onThreadEnd(void *round) {
-  if (!Thread::currentOrNull())
+  if (!Thread::currentOrNull() || hasVmEnded())
     return;
   if (reinterpret_cast<uintptr_t>(round) < PTHREAD_DESTRUCTOR_ITERATIONS - 1)
     pthread_setspecific(threadEndKey(), static_cast<char *>(round) + 1);
@@ -78,8 +91,7 @@ pthread_key_t threadEndKey() {
 }
 
 constexpr JNIInvokeInterface_ invocationTable{
-    // The executable's own launcher made the VM, and only it can end it.
-    .DestroyJavaVM = [](JavaVM *) -> jint { return JNI_ERR; },
+    .DestroyJavaVM = destroy,
     .AttachCurrentThread = attach<false>,
     .DetachCurrentThread = detach,
     .GetEnv = getEnv,
@@ -111,10 +123,11 @@ bool isSupportedVersion(jint version) {
 extern "C" {
 
 jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
-  if (capacity > 0)
+  bool exists = !jaot::hasVmEnded();
+  if (exists && capacity > 0)
     *vms = &jaot::jni::javaVm();
   if (count)
-    *count = 1;
+    *count = exists;
   return JNI_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include "jni/Checks.h"
 #include "jni/References.h"
+#include "runtime/threads/Crash.h"
 
 #include <vector>
 
@@ -24,6 +25,7 @@ struct JniThread : JNIEnv {
   /// The arrays in critical regions that no frame pins.
   std::vector<Array *> pinnedArrays;
   jni::CheckState checks;
+  SignalStack signalStack;
 };
 
 namespace jni {

@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cfenv>
 #include <cstdio>
 #include <cstring>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -63,7 +65,11 @@ Opened openShared(const std::string &path) {
   Opened opened;
   // The library's constructors may call back through JNI_GetCreatedJavaVMs.
   callForeign([&] {
+    // One built with -ffast-math has its constructor flush subnormal numbers to zero, which Java forbids.
+    std::fenv_t arithmetic;
+    std::fegetenv(&arithmetic);
     opened.handle = reinterpret_cast<jlong>(dlopen(path.c_str(), RTLD_LAZY));
+    std::fesetenv(&arithmetic);
     if (!opened.handle)
       opened.error = dlerror();
   });
@@ -71,11 +77,19 @@ Opened openShared(const std::string &path) {
 }
 
 Opened openImage(const LinkedLibrary &library) {
-  int file = memfd_create(library.name, MFD_CLOEXEC);
+  // dlopen takes only a path, and without /proc a file in memory has none.
+  bool staysInMemory = access("/proc/self/fd", X_OK) == 0;
+  const char *folder = std::getenv("TMPDIR");
+  std::string path = concat(folder ? folder : P_tmpdir, "/lib", library.name, "-XXXXXX");
+  int file = staysInMemory ? memfd_create(library.name, MFD_CLOEXEC) : mkostemp(path.data(), O_CLOEXEC);
   if (file < 0)
-    return {0, std::strerror(errno)};
+    return {0, concat("cannot make a file for it: ", std::strerror(errno))};
+  if (staysInMemory)
+    path = concat("/proc/self/fd/", file);
   bool isWritten = write(file, library.image, library.imageSize) == static_cast<ssize_t>(library.imageSize);
-  Opened opened = isWritten ? openShared(concat("/proc/self/fd/", file)) : Opened{0, std::strerror(errno)};
+  Opened opened = isWritten ? openShared(path) : Opened{0, std::strerror(errno)};
+  if (!staysInMemory)
+    unlink(path.c_str());
   // The dynamic loader knows a library by its path, so no other file may get the number of one that it has.
   if (!opened.handle)
     close(file);

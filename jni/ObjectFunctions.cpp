@@ -1,11 +1,13 @@
 // The JNI functions for classes, objects, exceptions, monitors and direct buffers.
 #include "jni/Entry.h"
 #include "runtime/classfile/Descriptors.h"
+#include "runtime/classfile/Names.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
 #include "runtime/loader/Loader.h"
 #include "runtime/threads/Monitors.h"
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -34,6 +36,8 @@ Mirror *findNamedClass(const char *text) {
   // HotSpot takes a descriptor too, and libraries have come to rely on that.
   if (name.starts_with('L') && name.ends_with(';'))
     name = classNameOf(name);
+  if (!isClassOrArrayName(name))
+    raise("java/lang/NoClassDefFoundError", name);
   Class &klass = loadClass(callersLoader(), name);
   initializeClass(klass);
   return klass.mirror();
@@ -91,6 +95,7 @@ void describeException() {
 
 void reportFatalError(const char *message) {
   printWithStack(concat("FATAL ERROR in native method: ", message ? message : ""));
+  std::signal(SIGABRT, SIG_DFL); // The crash handler would repeat the stack.
   std::abort();
 }
 

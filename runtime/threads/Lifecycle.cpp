@@ -42,6 +42,7 @@ PersistentThreads &persistent() { return persistentState<PersistentThreads>(Subs
 
 /// Those that keep the process alive.
 constinit std::atomic<uint32_t> userThreadCount = 0;
+constinit std::atomic<uint32_t> isEnded = 0;
 
 void bind(PlatformThread &thread, Object &object) {
   ThreadObject view(object);
@@ -181,6 +182,18 @@ void finishMainThread(Object *uncaught) {
     while (uint32_t count = userThreadCount)
       futexWait(userThreadCount, count);
   });
+}
+
+void announceVmEnd() {
+  isEnded = 1;
+  futexWake(isEnded);
+}
+
+bool hasVmEnded() { return isEnded; }
+
+void awaitVmEnd() {
+  while (!isEnded)
+    futexWait(isEnded, 0);
 }
 
 void startThread(Object &threadObject) {

@@ -25,6 +25,13 @@ void runOnMainStack(FunctionRef<void()> action);
 /// waits for the last thread that is not a daemon. The caller goes on as "DestroyJavaVM", to run the hooks.
 void finishMainThread(Object *uncaught);
 
+/// The world is stopped for good, and the process is about to run its exit handlers. Libraries use the
+/// invocation API from those, and must be turned away rather than wait for the world.
+void announceVmEnd();
+bool hasVmEnded();
+/// For a thread that is not attached.
+void awaitVmEnd();
+
 /// Thread.start0. Throws OutOfMemoryError, or InternalError at build time.
 void startThread(Object &threadObject);
 

@@ -113,15 +113,6 @@ std::string describeLock(std::string_view relation, const Object &object) {
   return concat("\t- ", relation, " <", address, "> (a ", object.klass->externalName(), ")\n");
 }
 
-std::string describeFrames(FrameCursor cursor) {
-  CapturedStack captured;
-  captured.capture(cursor);
-  std::string text;
-  for (const JavaFrame &frame : captured.frames)
-    text += describe(frame);
-  return text;
-}
-
 std::string describe(const PlatformThread &thread) {
   ThreadObject view(*thread.platformThread);
   ThreadObject running(*thread.currentThread);
@@ -177,6 +168,15 @@ std::vector<const PlatformThread *> aliveThreads() {
 }
 
 } // namespace
+
+std::string describeFrames(FrameCursor cursor) {
+  std::string text;
+  JavaFrame frame;
+  for (size_t depth = 0; depth < maxTraceDepth && cursor.next(frame); ++depth)
+    if (!frame.method->isHidden)
+      text += describe(frame);
+  return text;
+}
 
 ObjectArray *liveThreads() {
   // The list's lock is also the safepoint's, so the array must be made before it is taken.

@@ -1,14 +1,19 @@
-// The stacks of threads other than the caller.
+// The stacks of threads, as text and for java.lang.Thread.
 #pragma once
 
 #include "runtime/heap/Object.h"
 #include "runtime/support/FunctionRef.h"
 
+#include <string>
 #include <vector>
 
 namespace jaot {
 
+class FrameCursor;
 struct PlatformThread;
+
+/// A line for each frame, as a Java stack trace has them. Runs no Java.
+std::string describeFrames(FrameCursor cursor);
 
 /// The live platform threads, as a Thread[].
 ObjectArray *liveThreads();
