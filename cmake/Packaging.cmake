@@ -1,6 +1,8 @@
 # Installation, and the archive and Debian package that `./dev package` writes. The tree is relocatable.
 include(CMakePackageConfigHelpers)
 
+configure_file(compiler/debug/jaot-gdb.py ${JAOT_PACK_DIR}/jaot-gdb.py COPYONLY)
+
 install(TARGETS jaot DESTINATION bin)
 install(DIRECTORY ${JAOT_PACK_DIR} DESTINATION lib)
 install(FILES docs/jaot.1 DESTINATION share/man/man1)
