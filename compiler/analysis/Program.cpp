@@ -9,6 +9,7 @@
 #include "compiler/analysis/Tiers.h"
 #include "runtime/boot/BootState.h"
 #include "runtime/classfile/ClassFile.h"
+#include "runtime/classfile/Descriptors.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/invoke/Sites.h"
 #include "runtime/loader/Loading.h"
@@ -54,7 +55,11 @@ public:
     program.profile = Profile(recordings.own, recordings.jdk);
     if (program.kind == ProgramKind::Application && program.isLarge())
       demoteUnreached();
-    planHotPackMethods();
+    if (program.profile.hasOwnCounts()) {
+      if (program.isLarge())
+        demoteUnusedPackages();
+      planHotPackMethods();
+    }
     program.instantiated = instantiated.takeVector();
     return std::move(program);
   }
@@ -79,10 +84,19 @@ private:
     std::erase_if(program.methods, [](const PlannedMethod &each) { return !each.method->isCompiled; });
   }
 
+  /// Another input will run methods that the profile's did not, but seldom in other packages.
+  void demoteUnusedPackages() {
+    llvm::StringSet<> used;
+    for (auto [method, tier] : program.methods)
+      if (program.profile.ownOf(*method) && method->name != "<clinit>")
+        used.insert(packageNameOf(method->holder->name));
+    for (auto &[method, tier] : program.methods)
+      if (!used.contains(packageNameOf(method->holder->name)))
+        tier = Tier::Quick;
+  }
+
   /// The pack's code was fitted to other programs' receivers and branches.
   void planHotPackMethods() {
-    if (!program.profile.hasOwnCounts())
-      return;
     llvm::DenseSet<const Method *> own;
     for (const PlannedMethod &each : program.methods)
       own.insert(each.method);

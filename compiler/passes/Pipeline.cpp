@@ -13,10 +13,12 @@ namespace {
 // LLVM's -O2 for one function, arranged for Java. Inlining is done, so there are no interprocedural passes,
 // which also keeps LLVM from concluding that a recursion cannot throw.
 
+constexpr const char *briefCleanUp = "early-cse,simplifycfg";
 constexpr const char *cheapCleanUp = "early-cse<memssa>,simplifycfg";
 constexpr const char *thoroughCleanUp =
     "instcombine<no-verify-fixpoint>,jump-threading,gvn<no-pre>,simplifycfg";
 
+constexpr const char *briefPasses = "instcombine<no-verify-fixpoint>,jump-threading,early-cse";
 constexpr const char *scalarPasses = "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
                                      "correlated-propagation,simplifycfg,reassociate,constraint-elimination";
 
@@ -43,14 +45,25 @@ constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;
 // This also keeps the allocation buffer's top in a register from one allocation to the next.
 constexpr const char *loweredCleanUp = "gvn";
 
+/// On a function that has no loop and is not known to be hot, in a large program. Most are like that, and the
+/// full pipeline would gain them little for twice the time.
+constexpr const char *briefAttribute = "jaot.brief";
+
+bool isInBulk(const Method &method, OptimizationLevel level, const Program &program) {
+  return program.isLarge() && level != OptimizationLevel::O3 && !program.profile.isHot(method);
+}
+
 InliningPolicy policyFor(const Method &method, OptimizationLevel level, const Program &program) {
   if (level == OptimizationLevel::Os)
     return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
   if (level == OptimizationLevel::O3)
     return {.anywhere = 70, .specializing = 330, .inLoop = 400, .total = 6000, .copiesLoops = true};
-  if (program.isLarge() && !program.profile.isHot(method))
-    return {.anywhere = 35, .specializing = 50, .inLoop = 120, .total = 500};
-  return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 3000, .copiesLoops = true};
+  if (!isInBulk(method, level, program))
+    return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 3000, .copiesLoops = true};
+  if (program.profile.hasOwnCounts() && program.kind == ProgramKind::Application &&
+      !program.profile.ownOf(method))
+    return {.anywhere = 14, .specializing = 14, .inLoop = 60, .total = 150};
+  return {.anywhere = 26, .specializing = 40, .inLoop = 120, .total = 300};
 }
 
 bool hasLoop(const Function &function) {
@@ -118,18 +131,25 @@ void Pipeline::translate(std::span<Method *const> methods) {
 void Pipeline::optimizeJava(const Hierarchy &hierarchy) {
   FunctionPassManager cheap = parse(cheapCleanUp);
   FunctionPassManager thorough = parse(thoroughCleanUp);
-  auto simplify = [&](Function &function, bool isThorough) { run(isThorough ? thorough : cheap, function); };
-  FunctionPassManager quick = parse("early-cse,simplifycfg");
+  FunctionPassManager brief = parse(briefCleanUp);
+  auto simplify = [&](Function &function, bool isThorough) {
+    if (function.hasFnAttribute(briefAttribute))
+      run(isThorough ? cheap : brief, function);
+    else
+      run(isThorough ? thorough : cheap, function);
+  };
   Inliner inliner(unit, hierarchy, program.profile, simplify);
   StableArrays stableArrays;
   for (auto [method, function] : functions) {
     CrashContext context("java", *function);
     if (tier == Tier::Optimized) {
+      if (isInBulk(*method, options.level, program) && !hasLoop(*function))
+        function->addFnAttr(briefAttribute);
       inliner.optimize(*method, *function, policyFor(*method, options.level, program));
     } else {
       inliner.expandIntrinsics(*function);
       foldJava(unit, *method, *function, stableArrays);
-      run(quick, *function);
+      run(brief, *function);
     }
   }
 }
@@ -145,6 +165,7 @@ void Pipeline::lowerTypes() {
 void Pipeline::optimize() {
   if (tier == Tier::Quick)
     return;
+  FunctionPassManager brief = parse(briefPasses);
   FunctionPassManager scalar = parse(scalarPasses);
   FunctionPassManager rotation = parse(rotationPasses);
   FunctionPassManager peeled = parse(afterPeeling);
@@ -154,9 +175,15 @@ void Pipeline::optimize() {
   FunctionPassManager last = parse(finalPasses);
   for (auto [method, function] : functions) {
     CrashContext context("llvm", *function);
-    run(scalar, *function);
+    if (hasLoop(*function))
+      function->removeFnAttr(briefAttribute);
+    run(function->hasFnAttribute(briefAttribute) ? brief : scalar, *function);
     replaceScalars(unit, *function);
     delayAllocations(unit, *function);
+    if (function->hasFnAttribute(briefAttribute)) {
+      run(last, *function);
+      continue;
+    }
     if (hasLoop(*function)) {
       run(rotation, *function);
       if (options.level != OptimizationLevel::Os && peelLoops(*function, functionAnalyses))
@@ -188,8 +215,9 @@ void Pipeline::lower() {
   lowerReferences(unit, target.createDataLayout());
   if (tier == Tier::Optimized) {
     FunctionPassManager cleanUp = parse(loweredCleanUp);
+    FunctionPassManager brief = parse("early-cse");
     for (auto [method, function] : functions)
-      run(cleanUp, *function);
+      run(function->hasFnAttribute(briefAttribute) ? brief : cleanUp, *function);
   }
 }
 
