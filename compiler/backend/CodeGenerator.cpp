@@ -2,6 +2,7 @@
 
 #include "compiler/backend/ClearDeadValues.h"
 #include "compiler/backend/CodeTableWriter.h"
+#include "compiler/debug/Variables.h"
 
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -80,7 +81,9 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
   passes.add(llvm::createTargetTransformInfoWrapperPass(target.getTargetIRAnalysis()));
   llvm::TargetPassConfig *config = target.createPassConfig(passes);
   config->setDisableVerify(true);
-  config->disablePass(&llvm::LiveDebugValuesID); // No variable is described.
+  bool isForDebugger = finishVariables(module);
+  if (!isForDebugger)
+    config->disablePass(&llvm::LiveDebugValuesID);
   passes.add(config);
   auto *machineModule = new llvm::MachineModuleInfoWrapperPass(&target);
   passes.add(machineModule);
@@ -94,7 +97,8 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
   llvm::AsmPrinter *printer = target.getTarget().createAsmPrinter(
       target,
       llvm::cantFail(target.createMCStreamer(out, nullptr, fileType, machineModule->getMMI().getContext())));
-  printer->MAI = withoutTables.get();
+  if (!isForDebugger) // A debugger needs them, to find the registers that callees have saved.
+    printer->MAI = withoutTables.get();
   printer->addAsmPrinterHandler(makeCodeTableWriter(*printer));
   passes.add(printer);
   passes.add(llvm::createFreeMachineFunctionPass());

@@ -1,5 +1,6 @@
 #include "compiler/passes/Pipeline.h"
 
+#include "compiler/debug/Variables.h"
 #include "compiler/frontend/Translate.h"
 #include "compiler/passes/Inliner.h"
 
@@ -119,6 +120,8 @@ void Pipeline::translate(std::span<Method *const> methods) {
     function->addFnAttr("target-cpu", options.cpu);
     if (tier == Tier::Quick || options.level == OptimizationLevel::Os)
       function->addFnAttr(Attribute::OptimizeForSize);
+    if (options.debugInfo && options.level == OptimizationLevel::O0)
+      keepVariablesInFrame(*function);
     translateMethod(unit, *method, *function);
     if (options.insertsCounters)
       insertCounters(unit, *method, *function);

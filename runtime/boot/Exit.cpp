@@ -4,6 +4,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/profile/Counters.h"
+#include "runtime/threads/Lifecycle.h"
 #include "runtime/threads/Safepoint.h"
 
 #include <cstdlib>
@@ -17,6 +18,7 @@ void exitVm(int status) {
       printInterpreterStatistics();
     }
     writeProfile();
+    announceVmEnd();
     std::exit(status);
   });
   __builtin_unreachable();
