@@ -19,7 +19,11 @@ namespace {
 std::vector<std::string> namedFiles(const Invocation &invocation, const ClassPath &classPath) {
   std::vector<std::string> files;
   for (const std::string &file :
-       llvm::concat<const std::string>(invocation.argumentFiles, invocation.nativeFiles, invocation.inputs))
+       llvm::concat<const std::string>(invocation.argumentFiles, invocation.nativeFiles, invocation.profiles))
+    if (fs::is_regular_file(file))
+      files.push_back(file);
+  // An input without an extension is a class's name, even if an earlier output has that name too.
+  for (const std::string &file : invocation.inputs)
     if (path::has_extension(file) && fs::is_regular_file(file))
       files.push_back(file);
   for (const Container &container : classPath.containers())
@@ -56,8 +60,9 @@ void checkOutput(const Invocation &invocation, const ClassPath &classPath) {
       fail("cannot write ", output, ": ", error.message());
   }
   for (const std::string &file : namedFiles(invocation, classPath))
-    if (fs::equivalent(file, output))
-      failUsage("the output would replace the input ", file);
+    for (const std::string &written : {output, invocation.depfile, invocation.reproducer})
+      if (fs::equivalent(file, written))
+        failUsage("the output would replace the input ", file);
 }
 
 void writeDepfile(const Invocation &invocation, const ClassPath &classPath) {
@@ -77,7 +82,8 @@ void writeDepfile(const Invocation &invocation, const ClassPath &classPath) {
 }
 
 void writeReproducer(const Invocation &invocation, const Application &application) {
-  auto created = llvm::TarWriter::create(invocation.reproducer, path::stem(invocation.reproducer));
+  std::string archive = scratchFile();
+  auto created = llvm::TarWriter::create(archive, path::stem(invocation.reproducer));
   if (!created)
     fail(llvm::toString(created.takeError()));
   llvm::TarWriter &tar = **created;
@@ -99,6 +105,10 @@ void writeReproducer(const Invocation &invocation, const Application &applicatio
     llvm::append_values(words, "--link", concat("native/", path::filename(file)));
     tar.append(words.back(), asText(mapFile(file)));
   }
+  for (auto [position, file] : llvm::enumerate(invocation.profiles)) {
+    llvm::append_values(words, "--profile-use", concat("profiles/", position));
+    tar.append(words.back(), asText(mapFile(file)));
+  }
   llvm::ArrayRef<std::string> modules = llvm::ArrayRef(entries).take_front(application.modules.size());
   llvm::ArrayRef<std::string> classPath = llvm::ArrayRef(entries).drop_front(modules.size());
   if (!modules.empty())
@@ -113,6 +123,8 @@ void writeReproducer(const Invocation &invocation, const Application &applicatio
     words.push_back(withDots(application.mainClass));
   tar.append("arguments",
              "# " + versionText() + llvm::join(llvm::map_range(words, quoteForArgumentFile), ""));
+  created->reset();
+  writeFile(invocation.reproducer, asText(mapFile(archive)));
 }
 
 } // namespace jaot

@@ -16,6 +16,7 @@ namespace jaot {
 namespace {
 
 constexpr size_t mostClasses = 250'000;
+constexpr uint64_t mostClassBytes = uint64_t{2} << 30;
 constexpr size_t mostContainers = UINT16_MAX;
 
 std::string realPathOf(const std::string &path) {
@@ -66,8 +67,12 @@ void ClassPath::add(Container container) {
   auto position = static_cast<uint16_t>(entries.size());
   const Container &added = entries.emplace_back(std::move(container));
   for (auto [path, member] : added.visibleMembers())
-    if (std::string_view name = classNameOfPath(path); !name.empty())
-      index.try_emplace(name, position, member);
+    if (std::string_view name = classNameOfPath(path);
+        !name.empty() && index.try_emplace(name, position, member).second)
+      classBytes += std::min(member->size, largestUnpackedMember);
+  if (classBytes > mostClassBytes)
+    fail(added.source, ": the class path exceeds the limit of ", mostClassBytes >> 30,
+         " GB of classes, unpacked");
   if (index.size() > mostClasses)
     fail(added.source, ": the class path exceeds the limit of ", mostClasses, " classes");
 }

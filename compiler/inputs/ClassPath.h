@@ -22,6 +22,10 @@ public:
   bool exclude(const std::string &path);
   /// Takes the value of --class-path, wildcards included.
   void addList(std::string_view list);
+  /// Takes a class out of classes(). The executable then finds it as `java` does, in its jar and when it is
+  /// used.
+  void leaveToLoader(std::string_view name) { leftToLoader.insert(index.extract(name).key()); }
+  bool isLeftToLoader(std::string_view name) const { return leftToLoader.contains(name); }
 
   const std::deque<Container> &containers() const { return entries; }
   /// By internal name.
@@ -36,7 +40,9 @@ public:
 private:
   std::deque<Container> entries;
   std::map<std::string_view, ClassLocation> index;
+  std::set<std::string_view> leftToLoader;
   std::set<std::string> realPaths;
+  uint64_t classBytes = 0;
 };
 
 /// The names in a folder, sorted, and joined to its path.

@@ -5,18 +5,19 @@
 #include <llvm/ADT/StringExtras.h>
 
 namespace jaot {
+namespace {
 
-Manifest::Manifest(std::string text, std::string_view origin) : wholeText(std::move(text)) {
+/// Reads up to an empty line, and past it. Returns the number of the first invalid line, or zero.
+unsigned readSection(llvm::StringRef &rest, std::map<std::string, std::string> &values) {
   auto isNameCharacter = [](char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; };
-  llvm::StringRef rest = wholeText;
   std::string *current = nullptr;
   for (unsigned number = 1;; ++number) {
     llvm::StringRef line = rest.substr(0, rest.find_first_of("\r\n"));
-    if (line.empty())
-      return;
     rest = rest.drop_front(line.size());
     rest.consume_front("\r");
     rest.consume_front("\n");
+    if (line.empty())
+      return 0;
 
     if (current && line.consume_front(" ")) {
       *current += line;
@@ -25,10 +26,27 @@ Manifest::Manifest(std::string text, std::string_view origin) : wholeText(std::m
     llvm::StringRef name = line.take_while(isNameCharacter);
     line = line.drop_front(name.size());
     if (name.empty() || !line.consume_front(": "))
-      fail(origin, ": line ", number, ": invalid header", note,
-           "each line is `Name: value`, in UTF-8 with no byte-order mark");
+      return number;
     current = &(values[name.lower()] = line);
   }
+}
+
+} // namespace
+
+Manifest::Manifest(std::string text, std::string_view origin) : wholeText(std::move(text)) {
+  llvm::StringRef rest = wholeText;
+  if (unsigned number = readSection(rest, values))
+    fail(origin, ": line ", number, ": invalid header", note,
+         "each line is `Name: value`, in UTF-8 with no byte-order mark");
+  for (Section section; !rest.empty() && readSection(rest, section) == 0; section.clear())
+    if (section.contains("sealed"))
+      sealedByName[section["name"]] = section["sealed"];
+}
+
+bool Manifest::seals(std::string_view package) const {
+  auto own = sealedByName.find(concat(package, '/'));
+  return llvm::StringRef(own == sealedByName.end() ? value("Sealed") : own->second)
+      .equals_insensitive("true");
 }
 
 std::string Manifest::value(std::string_view name) const {

@@ -1,4 +1,4 @@
-// The main section of a jar's META-INF/MANIFEST.MF.
+// A jar's META-INF/MANIFEST.MF.
 #pragma once
 
 #include <map>
@@ -18,10 +18,15 @@ public:
   std::string value(std::string_view name) const;
   /// The value, split at white space.
   std::vector<std::string> words(std::string_view name) const;
+  /// The package's own section decides, or else the main one. Takes an internal name.
+  bool seals(std::string_view package) const;
 
 private:
+  using Section = std::map<std::string, std::string>; // By lower-case name.
+
   std::string wholeText;
-  std::map<std::string, std::string> values; // By lower-case name.
+  Section values;
+  std::map<std::string, std::string, std::less<>> sealedByName;
 };
 
 } // namespace jaot

@@ -11,6 +11,8 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 
+#include <csignal>
+
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
@@ -49,6 +51,15 @@ Container compileSources(const std::vector<std::string> &files, const std::strin
                          const std::vector<std::string> &flags) {
   std::string javac = findJavac();
   std::string root = sourceRootOf(files.front());
+  // An interruption waits until the folder is gone again. javac unblocks these signals for itself.
+  sigset_t interruptions;
+  sigset_t blockedBefore;
+  sigemptyset(&interruptions);
+  for (int number : {SIGHUP, SIGINT, SIGTERM})
+    sigaddset(&interruptions, number);
+  pthread_sigmask(SIG_BLOCK, &interruptions, &blockedBefore);
+  llvm::scope_exit unblock([&] { pthread_sigmask(SIG_SETMASK, &blockedBefore, nullptr); });
+
   llvm::SmallString<128> classes;
   if (std::error_code error = fs::createUniqueDirectory("jaot-classes", classes))
     fail("cannot make a temporary folder: ", error.message());

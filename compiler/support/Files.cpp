@@ -4,9 +4,14 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
+
+#include <deque>
+#include <sys/mman.h>
 
 namespace fs = llvm::sys::fs;
 
@@ -31,6 +36,19 @@ std::error_code writeAndRename(const std::string &path, std::string_view content
     return error;
   }
   return llvm::errorToErrorCode(temporary->keep(path));
+}
+
+int openTemporaryFile(std::string &path) {
+  static std::deque<llvm::FileRemover> removers;
+  llvm::SmallString<128> made;
+  int descriptor = -1;
+  if (std::error_code error = fs::createTemporaryFile("jaot", "", descriptor, made))
+    fail("cannot make a temporary file: ", error.message(), note,
+         "mount /proc, or set TMPDIR to a writable folder");
+  path = made.str();
+  removers.emplace_back(path);
+  llvm::sys::RemoveFileOnSignal(path);
+  return descriptor;
 }
 
 struct FolderWalk {
@@ -95,6 +113,17 @@ void writeFile(const std::string &path, std::string_view contents, FileMode mode
   bool isDevice = path == "-" || (!fs::status(path, status) && !fs::is_regular_file(status));
   if (std::error_code error = isDevice ? writeInPlace(path, contents) : writeAndRename(path, contents, mode))
     fail("cannot write ", path, ": ", error.message());
+}
+
+std::string scratchFile(std::string_view contents) {
+  int descriptor = fs::exists("/proc/self/fd") ? memfd_create("jaot", MFD_CLOEXEC) : -1;
+  std::string path = concat("/proc/self/fd/", descriptor);
+  if (descriptor < 0)
+    descriptor = openTemporaryFile(path);
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
+  if (std::error_code error = writeAll(stream, contents))
+    fail("cannot write a temporary file: ", error.message());
+  return path;
 }
 
 void walkFolder(const std::string &folder, FunctionRef<bool(const std::string &, FolderItem)> visit) {
