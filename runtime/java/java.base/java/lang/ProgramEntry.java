@@ -15,6 +15,7 @@ import java.util.jar.Attributes.Name;
 import java.util.jar.Manifest;
 import jdk.internal.loader.BuiltinClassLoaderPathPatch;
 import jdk.internal.loader.ClassLoaders;
+import jdk.internal.loader.SignedJar;
 import sun.net.www.ParseUtil;
 
 /** A jar or folder inside the executable, whose classes the VM defines without opening it. */
@@ -27,7 +28,9 @@ final class ProgramEntry {
   private Manifest manifest;
 
   private ProgramEntry(URL url, boolean isModule, byte[] manifestBytes) {
-    this.source = new CodeSource(url, (CodeSigner[]) null);
+    this.source = !isModule && SignedJar.mayBeSigned(manifestBytes)
+        ? new SignedJar(url)
+        : new CodeSource(url, (CodeSigner[]) null);
     this.isModule = isModule;
     this.manifestBytes = manifestBytes;
   }
