@@ -1,7 +1,7 @@
 // The message of a NullPointerException that an instruction threw (JEP 358), word for word as HotSpot has it:
 // what the instruction could not do, and the expression that gave it the null.
-#include "runtime/classfile/ByteReader.h"
 #include "runtime/classfile/Descriptors.h"
+#include "runtime/classfile/LocalVariables.h"
 #include "runtime/classfile/StackEffects.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Messages.h"
@@ -163,17 +163,9 @@ std::string Explanation::describeAction(const Instruction &instruction) const {
 }
 
 std::string Explanation::describeLocal(const Instruction &load, bool isUnwritten) const {
-  if (Bytes table = code.attributes.find(pool, "LocalVariableTable"); table.data()) {
-    ByteReader reader(table);
-    for (uint16_t count = reader.u2(); count > 0; --count) {
-      uint32_t start = reader.u2();
-      uint32_t end = start + reader.u2();
-      uint16_t name = reader.u2();
-      reader.u2(); // The descriptor.
-      if (reader.u2() == load.index && load.offset >= start && load.offset <= end)
-        return std::string(pool.utf8(name));
-    }
-  }
+  for (const LocalVariable &variable : localVariablesOf(code, pool))
+    if (variable.slot == load.index && load.offset >= variable.start && load.offset <= variable.end)
+      return std::string(variable.name);
   if (isUnwritten && load.index < method.argumentSlots) {
     size_t argument = 0;
     for (uint32_t end = 0;
