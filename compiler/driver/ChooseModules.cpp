@@ -1,7 +1,9 @@
 #include "compiler/driver/ChooseModules.h"
 
-#include "compiler/driver/Pack.h"
+#include "compiler/analysis/Prebuilt.h"
+#include "runtime/loader/Messages.h"
 #include "runtime/store/Store.h"
+#include "runtime/support/Concat.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -42,30 +44,37 @@ bool startsWithAny(std::string_view name, std::span<const std::string_view> pref
 }
 
 bool isTool(std::string_view module) { return startsWithAny(module, toolModules); }
-bool isPrebuilt(std::string_view module) { return llvm::is_contained(prebuiltModules, module); }
 
 class ModuleChoice {
 public:
   ModuleChoice(const JdkModules &jdk, const JdkReferences &references) : jdk(jdk), references(references) {}
 
-  void add(std::string_view module) { jdk.addWithRequired(chosen, module); }
+  void add(std::string_view module, const ModuleReason &reason) {
+    if (!jdk.contains(module)) {
+      Names none;
+      jdk.addWithRequired(none, module); // Fails, with a suggestion.
+    }
+    if (chosen.emplace(module, reason).second)
+      for (const std::string &required : jdk.all().find(module)->second.required)
+        add(required, {"is required by ", std::string(module), reason.isImplicit});
+  }
 
-  void addIf(FunctionRef<bool(std::string_view)> isWanted) {
+  void addIf(const ModuleReason &reason, FunctionRef<bool(std::string_view)> isWanted) {
     for (const auto &[name, info] : jdk.all())
       if (isWanted(name))
-        add(name);
+        add(name, reason);
   }
 
   void addProviders() {
     for (size_t before = 0; before != chosen.size();) {
       before = chosen.size();
       for (const auto &[name, info] : jdk.all())
-        if (llvm::any_of(info.provides, [&](const auto &provided) { return needs(provided.service, name); }))
-          add(name);
+        for (const ProvidedService &provided : info.provides)
+          addIfUsed(provided.service, name);
     }
   }
 
-  Names chosen;
+  ChosenModules chosen;
 
 private:
   bool isNamed(std::string_view service) const {
@@ -77,11 +86,14 @@ private:
   }
 
   /// java.base uses nearly every service, so its own uses say nothing about the program.
-  bool needs(std::string_view service, std::string_view provider) const {
-    return isNamed(service) || llvm::any_of(chosen, [&](const std::string &user) {
-             return user != "java.base" && (isTool(user) || !isTool(provider)) &&
-                    llvm::is_contained(jdk.all().at(user).uses, service);
-           });
+  void addIfUsed(std::string_view service, std::string_view provider) {
+    std::string text = concat("provides ", withDots(service), " to ");
+    if (isNamed(service))
+      return add(provider, {text + "the program"});
+    for (const auto &[user, reason] : chosen)
+      if (user != "java.base" && (isTool(user) || !isTool(provider)) &&
+          llvm::is_contained(jdk.all().at(user).uses, service))
+        return add(provider, {text, user});
   }
 
   const JdkModules &jdk;
@@ -90,33 +102,45 @@ private:
 
 } // namespace
 
-Names chooseJdkModules(const Invocation &invocation, const Application &application, const JdkModules &jdk,
-                       const JdkReferences &references) {
+ChosenModules chooseJdkModules(const Invocation &invocation, const Application &application,
+                               const JdkModules &jdk, const JdkReferences &references) {
   ModuleChoice choice(jdk, references);
-  choice.addIf(&isPrebuilt);
+  choice.addIf({"is in every executable"}, [](std::string_view name) { return isPrebuilt(name); });
   if (std::string_view module = jdkModuleOfClass(application.mainClass); !module.empty())
-    choice.add(module);
+    choice.add(module, {"has the main class"});
+  const ModuleReason named{"is named by an option, a manifest or a module of the program"};
   for (const std::string &module : llvm::concat<const std::string>(
            invocation.addModules, invocation.limitModules, application.description.jdkRoots)) {
     if (module == "ALL-SYSTEM" || module == "ALL-DEFAULT")
-      choice.addIf([](std::string_view name) { return !name.starts_with("jdk.incubator."); });
+      choice.addIf(named, [](std::string_view name) { return !name.starts_with("jdk.incubator."); });
     else if (jdk.contains(module) || llvm::is_contained(invocation.limitModules, module))
-      choice.add(module);
+      choice.add(module, named);
   }
   if (!invocation.limitModules.empty())
     return choice.chosen;
 
   for (const std::string &name : references.classes)
-    choice.add(jdkModuleOfClass(name));
+    choice.add(jdkModuleOfClass(name),
+               {concat("has the package of ", withDots(name), ", which the program names")});
   const ProgramDescription &description = application.description;
   for (llvm::StringRef grant : llvm::concat<const std::string>(description.addOpens, description.addExports))
     if (llvm::StringRef module = grant.split('/').first; jdk.contains(module))
-      choice.add(module);
-  choice.addIf([&](std::string_view name) {
-    return llvm::is_contained(implicitModules, name) || (references.isOpenEnded && !isTool(name));
-  });
+      choice.add(module, named);
+  if (!references.classFinder.empty())
+    choice.addIf(
+        {concat("could be asked for by ", withDots(references.classFinder), ", which finds classes by name")},
+        [](std::string_view name) { return !isTool(name); });
+  choice.addIf({.text = "may be needed for the machine's locale or the program's input", .isImplicit = true},
+               [](std::string_view name) { return llvm::is_contained(implicitModules, name); });
   choice.addProviders();
   return choice.chosen;
+}
+
+bool keepsLocaleData(const ChosenModules &modules, const PackUse &use) {
+  // The search has not seen all of a module that is left to the interpreter.
+  bool hasUnseenCode = llvm::any_of(
+      modules, [](const auto &entry) { return !entry.second.isImplicit && !isPrebuilt(entry.first); });
+  return !modules.contains(localeDataModule) || use.readsLocaleData || hasUnseenCode;
 }
 
 std::vector<std::string> findJdkClassesToCompile(const Application &application, const JdkModules &jdk,

@@ -1,14 +1,19 @@
 #include "compiler/driver/Driver.h"
 
+#include "compiler/debug/DebugObject.h"
 #include "compiler/driver/ChooseModules.h"
 #include "compiler/driver/CompileMethods.h"
 #include "compiler/driver/InputFiles.h"
+#include "compiler/driver/JarRules.h"
 #include "compiler/driver/LoadClasses.h"
 #include "compiler/driver/ProgramStore.h"
 #include "compiler/driver/Report.h"
 #include "compiler/driver/Stages.h"
+#include "compiler/driver/Why.h"
+#include "compiler/image/DroppedCode.h"
 #include "compiler/image/ImageObject.h"
 #include "compiler/image/Link.h"
+#include "compiler/image/ShortSymbols.h"
 #include "compiler/support/Files.h"
 #include "runtime/store/Store.h"
 
@@ -17,9 +22,9 @@
 namespace jaot {
 namespace {
 
-void startVm(const Pack &pack, const Application &application, const Names &jdkModules) {
+void startVm(const Pack &pack, const Application &application, const ChosenModules &jdkModules) {
   ProgramDescription description = application.description;
-  description.jdkModules = {jdkModules.begin(), jdkModules.end()};
+  llvm::append_range(description.jdkModules, llvm::make_first_range(jdkModules));
   for (auto [position, container] : llvm::enumerate(application.classPath.containers()))
     description.classPath.push_back({.path = embeddedPathOf(application.classPath, position),
                                      .isFolder = container.isFolder,
@@ -28,6 +33,15 @@ void startVm(const Pack &pack, const Application &application, const Names &jdkM
     entry.module = module;
   failOn(continueFromSnapshot(pack.snapshot()));
   failOn(describeProgram(description));
+}
+
+/// An option under which the executable may run any code of the JDK, or null.
+const char *openingOption(const Invocation &invocation) {
+  if (invocation.interpretAll)
+    return "--interpret-all";
+  if (invocation.compile.insertsCounters)
+    return "--profile-generate";
+  return invocation.hasJit ? "--jit" : nullptr;
 }
 
 void writeText(const std::string &path, const Buffers &units) {
@@ -61,10 +75,13 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   for (const std::string &service : application.usedServices)
     if (!jdkModuleOfClass(service).empty())
       references.classes.insert(service);
-  Names modules = chooseJdkModules(invocation, application, jdk, references);
+  ChosenModules modules = chooseJdkModules(invocation, application, jdk, references);
+
+  stages.run("checking seals and signatures", [&] { applyJarRules(application, pack); });
 
   // From here on the VM sees what the executable will, and no more.
-  std::string store = stages.run("storing classes", [&] { return writeProgramStore(classPath, modules); });
+  std::string store = stages.run(
+      "storing classes", [&] { return writeProgramStore(classPath, modules, /*withLocaleData=*/true); });
   useStore(asBytes(store).data());
   LoadedClasses loaded = stages.run("loading classes", [&] {
     startVm(pack, application, modules);
@@ -82,21 +99,38 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   Buffers units = stages.run("compiling", [&] { return compileMethods(program, invocation.compile); });
   if (invocation.compile.output != OutputKind::Object)
     return writeText(invocation.output, units);
+  if (invocation.compile.debugInfo && !units.empty())
+    units.push_back(debug::writeDebugObject(pack.folder, invocation.compile));
+
+  PackUse use =
+      stages.run("finding what is used", [&] { return findPackUse(program, openingOption(invocation)); });
+  std::string packCode = invocation.compile.insertsCounters ? pack.countingCode() : pack.code();
+  std::unique_ptr<llvm::MemoryBuffer> ownCode = archiveOf(units);
+  std::vector<Method *> stubbed = stages.run("dropping unused code", [&] {
+    return dropCode(use.dropped, {llvm::MemoryBufferRef(asText(mapFile(packCode)), packCode), *ownCode});
+  });
+  for (const std::string &name : invocation.why)
+    printWhy(name, use, modules, jdk);
+  if (!keepsLocaleData(modules, use)) {
+    store = writeProgramStore(classPath, modules, /*withLocaleData=*/false);
+    useStore(asBytes(store).data());
+  }
 
   std::string image =
-      stages.run("writing the image", [&] { return writeImageObject(detachSnapshot(), store); });
-  std::string_view executable = stages.run("linking", [&] {
-    return linkExecutable(pack,
-                          {.imageObject = image,
-                           .packCode = invocation.compile.insertsCounters ? pack.countingCode() : pack.code(),
-                           .codeArchive = archiveOf(units)->getBuffer(),
-                           .nativeCode = std::move(nativeCode),
-                           .isStatic = invocation.isStatic});
+      stages.run("writing the image", [&] { return writeImageObject(detachSnapshot(), store, stubbed); });
+  std::string executable = stages.run("linking", [&] {
+    std::string_view linked = linkExecutable(pack, {.imageObject = image,
+                                                    .packCode = packCode,
+                                                    .codeArchive = ownCode->getBuffer(),
+                                                    .likelyRun = use.likelyRun,
+                                                    .nativeCode = std::move(nativeCode),
+                                                    .isStatic = invocation.isStatic});
+    return invocation.compile.debugInfo ? std::string(linked) : withShortSymbols(linked);
   });
   stages.run("writing the executable",
              [&] { writeFile(invocation.output, executable, FileMode::Executable); });
   if (invocation.report)
-    printReport({classPath, program, units, executable}, stages);
+    printReport({classPath, program, use, units, executable}, stages);
 }
 
 } // namespace jaot

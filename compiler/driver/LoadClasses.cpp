@@ -120,6 +120,7 @@ void warnOfAbsentClasses(const ClassPath &classPath, const LoadedClasses &loaded
                                                   user.name, user.descriptor, " +", absent.bytecodeIndex));
   }
   users.insert(loaded.absent.begin(), loaded.absent.end());
+  std::erase_if(users, [&](const auto &user) { return classPath.isLeftToLoader(user.first); });
 
   constexpr std::string_view effect = " not found; any use will throw NoClassDefFoundError";
   if (users.size() > mostAbsentClassesShown) {

@@ -2,14 +2,10 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace jaot {
 
-/// Every class of these modules is in the base snapshot, and compiled.
-constexpr std::string_view prebuiltModules[] = {"java.base", "java.logging"};
-
-/// The processor that they are compiled for.
+/// The processor that the prebuilt modules are compiled for.
 extern const char *const prebuiltCpu;
 
 struct Pack {

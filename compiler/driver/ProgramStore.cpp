@@ -14,10 +14,15 @@ namespace {
 
 constexpr int folderCompression = 6;
 
-void addJdk(StoreWriter &writer, const Names &modules) {
+/// The module's providers stay, as the boot layer names them.
+bool isLocaleData(const JimageResource &resource) {
+  return resource.module == localeDataModule && resource.path.find("/ext/") != std::string::npos;
+}
+
+void addJdk(StoreWriter &writer, const ChosenModules &modules, bool withLocaleData) {
   std::vector<JimageResource> resources;
   Jimage(jdkImage().data()).forEachResource([&](JimageResource &resource) {
-    if (modules.contains(resource.module))
+    if (modules.contains(resource.module) && (withLocaleData || !isLocaleData(resource)))
       resources.push_back(std::move(resource));
   });
   writer.setJdkResources(std::move(resources));
@@ -34,10 +39,11 @@ std::string embeddedPathOf(const ClassPath &classPath, size_t position) {
                 container.isFolder ? "classes" : llvm::sys::path::filename(container.source));
 }
 
-std::string writeProgramStore(const ClassPath &classPath, const Names &jdkModules) {
+std::string writeProgramStore(const ClassPath &classPath, const ChosenModules &jdkModules,
+                              bool withLocaleData) {
   std::span<const uint8_t> dictionary = currentStore().bytes(currentStore().header().dictionary);
   StoreWriter writer(dictionary);
-  addJdk(writer, jdkModules);
+  addJdk(writer, jdkModules, withLocaleData);
 
   Compressor compressor(dictionary, folderCompression);
   llvm::DenseMap<const Member *, StoredData> stored;

@@ -1,7 +1,7 @@
 // Makes the store of an executable from the pack's, which is the current one, and the program's files.
 #pragma once
 
-#include "compiler/driver/JdkModules.h"
+#include "compiler/driver/ChooseModules.h"
 #include "compiler/inputs/ClassPath.h"
 
 namespace jaot {
@@ -9,6 +9,7 @@ namespace jaot {
 /// Where the executable shows this entry of its class path.
 std::string embeddedPathOf(const ClassPath &classPath, size_t position);
 
-std::string writeProgramStore(const ClassPath &classPath, const Names &jdkModules);
+std::string writeProgramStore(const ClassPath &classPath, const ChosenModules &jdkModules,
+                              bool withLocaleData);
 
 } // namespace jaot

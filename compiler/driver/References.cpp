@@ -69,8 +69,9 @@ JdkReferences findJdkReferences(const ClassPath &classPath) {
       if (!references.classes.contains(named) && !jdkModuleOfClass(named).empty())
         references.classes.emplace(named);
     });
-    for (uint16_t index = 1; index < file->pool.size() && !references.isOpenEnded; ++index)
-      references.isOpenEnded = findsClasses(file->pool, index);
+    for (uint16_t index = 1; index < file->pool.size() && references.classFinder.empty(); ++index)
+      if (findsClasses(file->pool, index))
+        references.classFinder = name;
   }
   return references;
 }

@@ -13,8 +13,8 @@ void forEachNamedClass(const ClassFile &file, FunctionRef<void(std::string_view)
 
 struct JdkReferences {
   Names classes; // Those in the JDK's packages.
-  /// It may ask for a class by a computed name, or define new ones, so `classes` tells little.
-  bool isOpenEnded = false;
+  /// A class that may ask for another by a computed name, or define new ones. Then `classes` tells little.
+  std::string classFinder;
 };
 
 JdkReferences findJdkReferences(const ClassPath &classPath);

@@ -1,6 +1,7 @@
 #include "compiler/driver/Report.h"
 
 #include "compiler/driver/JdkModules.h"
+#include "compiler/driver/Why.h"
 #include "compiler/image/ImageObject.h"
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Module.h"
@@ -109,6 +110,8 @@ void printReport(const BuildResult &build, const Stages &stages) {
   printSizes(concat("The executable: ", build.executable.size(), " bytes"), sizesOfParts(build.executable));
   printSizes("Stored classes and files", sizesInStore(build.classPath));
   printCodeSizes(build);
+  llvm::outs() << "Of the JDK pack's methods, " << build.use.dropped.size()
+               << " are left to the interpreter: " << describeOpenness(build.use) << '\n';
   llvm::outs() << "The build: " << build.program.methods.size() << " methods\n";
   for (const StageTime &stage : stages.times)
     llvm::outs() << llvm::format("%10.3f s   %s\n", stage.elapsed.count(), stage.name);

@@ -3,6 +3,7 @@
 #include "compiler/backend/Compile.h"
 #include "compiler/support/Bytes.h"
 #include "runtime/loader/Loading.h"
+#include "runtime/support/Concat.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/BinaryFormat/ELF.h>
@@ -14,11 +15,23 @@ namespace {
 
 constexpr uint64_t pageSize = 4096;
 
-enum SectionIndex : uint8_t { Null, Metadata, Heap, Store, Relocations, Symbols, Strings, SectionCount };
+enum SectionIndex : uint8_t {
+  Null,
+  Metadata,
+  Heap,
+  Store,
+  Stubs,
+  Relocations,
+  StubRelocations,
+  Symbols,
+  Strings,
+  SectionCount
+};
 
 class ImageWriter {
 public:
-  std::string write(const SnapshotBytes &snapshot, std::string_view store) &&;
+  std::string write(const SnapshotBytes &snapshot, std::string_view store,
+                    std::span<Method *const> stubbed) &&;
 
 private:
   uint32_t addString(std::string_view text) {
@@ -33,17 +46,21 @@ private:
   }
 
   void relocateCodeSlots();
+  void addStub(const Method &method);
+  void addRelocations(SectionIndex index, SectionIndex target, const std::vector<Elf64_Rela> &entries);
   void addSection(SectionIndex index, Elf64_Shdr header, std::span<const uint8_t> contents);
 
   std::string file = std::string(sizeof(Elf64_Ehdr), '\0');
   std::string strings = std::string(1, '\0');
   std::vector<Elf64_Sym> symbols = std::vector<Elf64_Sym>(1);
   std::vector<Elf64_Rela> relocations;
+  std::string stubs;
+  std::vector<Elf64_Rela> stubRelocations;
   Elf64_Shdr sections[SectionCount] = {};
+  uint32_t interpretDirect = addUndefinedSymbol("jaotInterpretDirect");
 };
 
 void ImageWriter::relocateCodeSlots() {
-  uint32_t interpretDirect = addUndefinedSymbol("jaotInterpretDirect");
   uint32_t interpretSelected = addUndefinedSymbol("jaotInterpretSelected");
   llvm::DenseMap<const Method *, uint32_t> methodSymbols;
   auto symbolFor = [&](const Method *method, bool dispatches) {
@@ -64,6 +81,30 @@ void ImageWriter::relocateCodeSlots() {
   });
 }
 
+/// The symbol is untyped, which keeps it out of the executable's table.
+void ImageWriter::addStub(const Method &method) {
+  constexpr std::string_view moveToR10 = "\x41\xBA";
+  constexpr std::string_view jump = "\xE9";
+  Elf64_Sym &symbol = symbols[addUndefinedSymbol(symbolOf(method))];
+  symbol.st_shndx = Stubs;
+  symbol.st_value = stubs.size();
+  stubs += concat(moveToR10, asText(bytesOf(Compact(&method))), jump);
+  Elf64_Rela &relocation = stubRelocations.emplace_back(Elf64_Rela{.r_offset = stubs.size(), .r_addend = -4});
+  relocation.setSymbolAndType(interpretDirect, R_X86_64_PC32);
+  stubs.append(sizeof(uint32_t), '\0');
+}
+
+void ImageWriter::addRelocations(SectionIndex index, SectionIndex target,
+                                 const std::vector<Elf64_Rela> &entries) {
+  addSection(index,
+             {.sh_name = addString(".rela"),
+              .sh_type = SHT_RELA,
+              .sh_link = Symbols,
+              .sh_info = target,
+              .sh_entsize = sizeof(Elf64_Rela)},
+             bytesOfArray(entries));
+}
+
 void ImageWriter::addSection(SectionIndex index, Elf64_Shdr header, std::span<const uint8_t> contents) {
   file.resize(llvm::alignTo(file.size(), alignof(Elf64_Rela)));
   header.sh_offset = file.size();
@@ -72,8 +113,11 @@ void ImageWriter::addSection(SectionIndex index, Elf64_Shdr header, std::span<co
   file += asText(contents);
 }
 
-std::string ImageWriter::write(const SnapshotBytes &snapshot, std::string_view store) && {
+std::string ImageWriter::write(const SnapshotBytes &snapshot, std::string_view store,
+                               std::span<Method *const> stubbed) && {
   relocateCodeSlots();
+  for (const Method *method : stubbed)
+    addStub(*method);
   file.reserve(snapshot.metadata.size() + snapshot.heap.size() + store.size() +
                bytesOfArray(relocations).size() + bytesOfArray(symbols).size() + strings.size() + pageSize);
 
@@ -86,13 +130,12 @@ std::string ImageWriter::write(const SnapshotBytes &snapshot, std::string_view s
   addSection(Metadata, segment(metadataSection, SHF_WRITE), snapshot.metadata);
   addSection(Heap, segment(heapSection, SHF_WRITE), snapshot.heap);
   addSection(Store, segment(storeSection, 0), asBytes(store));
-  addSection(Relocations,
-             {.sh_name = addString(".rela.jaot.metadata"),
-              .sh_type = SHT_RELA,
-              .sh_link = Symbols,
-              .sh_info = Metadata,
-              .sh_entsize = sizeof(Elf64_Rela)},
-             bytesOfArray(relocations));
+  addSection(
+      Stubs,
+      {.sh_name = addString(".text.stubs"), .sh_type = SHT_PROGBITS, .sh_flags = SHF_ALLOC | SHF_EXECINSTR},
+      asBytes(stubs));
+  addRelocations(Relocations, Metadata, relocations);
+  addRelocations(StubRelocations, Stubs, stubRelocations);
   addSection(Symbols,
              {.sh_name = addString(".symtab"),
               .sh_type = SHT_SYMTAB,
@@ -120,8 +163,9 @@ std::string ImageWriter::write(const SnapshotBytes &snapshot, std::string_view s
 
 } // namespace
 
-std::string writeImageObject(const SnapshotBytes &snapshot, std::string_view store) {
-  return ImageWriter().write(snapshot, store);
+std::string writeImageObject(const SnapshotBytes &snapshot, std::string_view store,
+                             std::span<Method *const> stubbed) {
+  return ImageWriter().write(snapshot, store, stubbed);
 }
 
 } // namespace jaot

@@ -11,6 +11,8 @@
 
 namespace jaot {
 
+struct Method;
+
 struct ImageSection {
   const char *name;
   uintptr_t address;
@@ -20,7 +22,9 @@ constexpr ImageSection metadataSection{".jaot.metadata", layout::snapshotMetadat
 constexpr ImageSection heapSection{".jaot.heap", layout::snapshotHeap};
 constexpr ImageSection storeSection{".jaot.store", layout::store};
 
-/// Reads the classes of the VM that the snapshot was detached from.
-std::string writeImageObject(const SnapshotBytes &snapshot, std::string_view store);
+/// Reads the classes of the VM that the snapshot was detached from. Each of `stubbed` gets a function under
+/// its own symbol that has it interpreted.
+std::string writeImageObject(const SnapshotBytes &snapshot, std::string_view store,
+                             std::span<Method *const> stubbed);
 
 } // namespace jaot

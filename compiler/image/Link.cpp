@@ -1,5 +1,6 @@
 #include "compiler/image/Link.h"
 
+#include "compiler/backend/Compile.h"
 #include "compiler/image/ImageObject.h"
 #include "compiler/support/Failure.h"
 #include "compiler/support/Files.h"
@@ -9,9 +10,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <cstring>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -19,20 +18,9 @@ LLD_HAS_DRIVER(elf)
 namespace jaot {
 namespace {
 
-/// lld reads only files. This kind has no name on disk, so an interrupted build leaves nothing behind.
-std::string memoryFile(std::string_view contents) {
-  int descriptor = memfd_create("jaot", MFD_CLOEXEC);
-  if (descriptor < 0)
-    fail("cannot make a file in memory: ", std::strerror(errno));
-  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
-  if (std::error_code error = writeAll(stream, contents))
-    fail("cannot write a file in memory: ", error.message());
-  return concat("/proc/self/fd/", descriptor);
-}
-
 /// Standard output is the one place that lld writes to with no temporary file beside it.
 std::string_view captureOutput(FunctionRef<void()> action) {
-  std::string path = memoryFile({});
+  std::string path = scratchFile();
   llvm::outs().flush();
   int saved = dup(STDOUT_FILENO);
   int target = open(path.c_str(), O_WRONLY | O_CLOEXEC);
@@ -55,10 +43,17 @@ std::string linkerScript() {
   return script + "} INSERT AFTER .bss;\n";
 }
 
+std::string symbolOrder(const LinkInputs &inputs) {
+  std::string lines;
+  for (const Method *method : inputs.likelyRun)
+    lines += symbolOf(*method) + '\n';
+  return lines;
+}
+
 void addNativeCode(std::vector<std::string> &words, const LinkInputs &inputs) {
   llvm::append_range(words, inputs.nativeCode.files);
   if (!inputs.nativeCode.tables.empty())
-    words.push_back(memoryFile(inputs.nativeCode.tables));
+    words.push_back(scratchFile(inputs.nativeCode.tables));
   // A JNI library that was linked against HotSpot then takes the executable for it.
   if (!inputs.isStatic)
     llvm::append_values(words, "--soname=libjvm.so", "--export-dynamic-symbol=JNI_Get*",
@@ -75,7 +70,9 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
                                  "--hash-style=gnu",
                                  "-znoexecstack",
                                  "--defsym=main=jaotMain",
-                                 "--script=" + memoryFile(linkerScript())};
+                                 "--no-warn-symbol-ordering",
+                                 "--symbol-ordering-file=" + scratchFile(symbolOrder(inputs)),
+                                 "--script=" + scratchFile(linkerScript())};
   auto addSystemFiles = [&](std::initializer_list<const char *> names) {
     for (const char *name : names)
       words.push_back(pack.systemFile(name));
@@ -83,9 +80,8 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
 
   words.emplace_back(inputs.isStatic ? "--static" : "--dynamic-linker=/lib64/ld-linux-x86-64.so.2");
   addSystemFiles({"crt1.o", "crti.o", inputs.isStatic ? "crtbeginT.o" : "crtbegin.o"});
-  llvm::append_values(words, "--whole-archive", pack.runtime(), inputs.packCode,
-                      memoryFile(inputs.codeArchive), "--no-whole-archive", memoryFile(inputs.imageObject),
-                      "--as-needed");
+  llvm::append_values(words, "--whole-archive", pack.runtime(), scratchFile(inputs.codeArchive),
+                      "--no-whole-archive", scratchFile(inputs.imageObject), inputs.packCode, "--as-needed");
   addNativeCode(words, inputs);
   addSystemFiles(
       {"libdeflate.a", "libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});

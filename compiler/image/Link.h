@@ -4,12 +4,18 @@
 #include "compiler/driver/Pack.h"
 #include "compiler/image/NativeCode.h"
 
+#include <span>
+
 namespace jaot {
+
+struct Method;
 
 struct LinkInputs {
   std::string_view imageObject;
   std::string packCode; // A path.
   std::string_view codeArchive;
+  /// Their code comes first, in this order, so that a short run touches few pages.
+  std::span<Method *const> likelyRun;
   NativeCode nativeCode;
   bool isStatic = false;
 };

@@ -1,12 +1,12 @@
 #include "compiler/image/NativeCode.h"
 
+#include "compiler/image/ObjectFiles.h"
 #include "compiler/support/Diagnostics.h"
 #include "compiler/support/Files.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Object/Archive.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/Path.h>
 
@@ -17,13 +17,6 @@ namespace {
 
 using llvm::Constant;
 using llvm::StringRef;
-
-template <class T>
-T orFail(llvm::Expected<T> result, const std::string &path) {
-  if (!result)
-    fail(path, ": ", llvm::toString(result.takeError()));
-  return std::move(*result);
-}
 
 /// "libsum.so.1", "libsum.a", "sum.o" and "sum.c.o" all give "sum".
 std::string libraryNameOf(const std::string &path, bool isShared) {
@@ -91,15 +84,7 @@ bool Tables::addFile(const std::string &path, bool isStatic) {
   };
 
   if (kind == llvm::file_magic::archive) {
-    auto archive = orFail(llvm::object::Archive::create(contents), path);
-    llvm::Error error = llvm::Error::success();
-    std::vector<llvm::object::Archive::Child> members;
-    for (const auto &member : archive->children(error))
-      members.push_back(member);
-    if (error)
-      fail(path, ": ", llvm::toString(std::move(error)));
-    for (const auto &member : members)
-      addSymbols(*readObject(orFail(member.getMemoryBufferRef(), path)), path);
+    forEachMember(contents, [&](llvm::MemoryBufferRef member) { addSymbols(*readObject(member), path); });
   } else if (kind == llvm::file_magic::elf_relocatable) {
     addSymbols(*readObject(contents), path);
   } else if (!isShared) {

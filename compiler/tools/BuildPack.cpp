@@ -5,6 +5,8 @@
 //   none, quick   boots the JDK and completes a pack for development, with no code or with the quick tier's
 //   counting      boots the JDK and compiles it with counters, which is enough to build and run the training
 //   optimized     compiles it again, from that snapshot and the training's profile
+#include "compiler/analysis/PackUse.h"
+#include "compiler/analysis/Prebuilt.h"
 #include "compiler/driver/CompileMethods.h"
 #include "compiler/driver/JdkModules.h"
 #include "compiler/driver/LoadClasses.h"
@@ -39,6 +41,8 @@ void bootPack(std::string_view step, const Pack &pack) {
   Stages stages;
   stages.run("booting the JDK", [] { failOn(bootJdk()); });
   std::vector<Class *> classes = stages.run("loading classes", loadPrebuiltModules);
+  for (std::string_view pattern : findStalePackPatterns())
+    warn("PackUse.def: this JDK has no ", pattern);
   stages.run("initializing classes", [] { failOn(initializePureJdkClasses()); });
 
   Program program;

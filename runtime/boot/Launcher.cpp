@@ -10,6 +10,7 @@
 #include "runtime/natives/io/PlatformStrings.h"
 #include "runtime/natives/process/Resources.h"
 #include "runtime/support/Clock.h"
+#include "runtime/threads/Crash.h"
 #include "runtime/threads/Exceptions.h"
 #include "runtime/threads/Lifecycle.h"
 #include "runtime/threads/Signals.h"
@@ -53,6 +54,7 @@ void callMain() {
   attachMainThread();
   bindMainThreadObject();
   installThreadDumpSignal();
+  installCrashHandler();
   traceSnapshotClasses();
   if (BootError error = tryJava([] { startJdk(); })) {
     std::fprintf(stderr, "Error occurred during initialization of VM\n%s\n", error->c_str());
