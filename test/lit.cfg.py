@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 from typing import Any
 
@@ -40,6 +41,7 @@ config.substitutions += [
     ("%compare", f"{sys.executable} {config.test_source_root}/tools/compare.py --work %t.compare"),
     ("%cc", f"{config.c_compiler} -I{config.jdk}/include -I{config.jdk}/include/linux"),
     ("%cmake", config.cmake),
+    ("%cpack", os.path.join(os.path.dirname(config.cmake), "cpack")),
     ("%build", config.build_folder),
     ("%python", sys.executable),
 ]
@@ -50,3 +52,9 @@ if os.geteuid() == 0:
     config.available_features.add("root")
 if shutil.which("gdb"):
     config.available_features.add("gdb")
+if shutil.which("mvn") and os.path.isdir("/usr/share/maven-repo/org/codehaus/mojo/exec-maven-plugin"):
+    config.available_features.add("maven")
+if shutil.which("gradle"):
+    config.available_features.add("gradle")
+if shutil.which("unshare") and subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode == 0:
+    config.available_features.add("mounts")

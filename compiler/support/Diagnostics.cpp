@@ -9,6 +9,29 @@
 #include <mutex>
 
 namespace jaot {
+namespace {
+
+constexpr const char *outOfMemory = "out of memory\n  note: raise the limit (ulimit -v), or try -j1";
+
+/// LLVM is built without exceptions, so nothing can be thrown through it.
+[[noreturn]] void exitForLackOfMemory() {
+  llvm::sys::RunInterruptHandlers();
+  std::fprintf(stderr, "jaot: error: %s\n", outOfMemory);
+  std::_Exit(Failure::badInput);
+}
+
+/// Left alone, each of these would be reported as a crash.
+void treatShortagesAsErrors() {
+  std::signal(SIGXFSZ, SIG_IGN); // Writing past `ulimit -f` then fails as it does on a full disk.
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { exitForLackOfMemory(); });
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    if (std::string_view(reason).starts_with("pthread_create failed"))
+      exitForLackOfMemory();
+    std::fprintf(stderr, "jaot: internal error: %s\n", reason);
+  });
+}
+
+} // namespace
 
 void printWarning(std::string_view message) {
   showProgress("");
@@ -26,13 +49,7 @@ void showProgress(std::string_view text) {
 }
 
 int runTool(FunctionRef<void()> body) {
-  std::signal(SIGXFSZ, SIG_IGN); // Writing past `ulimit -f` then fails as it does on a full disk.
-  // LLVM is built without exceptions, and would report this as a crash.
-  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
-    llvm::sys::RunInterruptHandlers();
-    std::fputs("jaot: error: out of memory\n", stderr);
-    std::_Exit(Failure::badInput);
-  });
+  treatShortagesAsErrors();
   Failure failure;
   try {
     body();
@@ -41,7 +58,7 @@ int runTool(FunctionRef<void()> body) {
   } catch (const Failure &thrown) {
     failure = thrown;
   } catch (const std::bad_alloc &) {
-    failure.message = "out of memory";
+    failure.message = outOfMemory;
   }
   showProgress("");
   llvm::WithColor::error(llvm::errs(), "jaot") << failure.message << '\n';

@@ -24,20 +24,6 @@ std::error_code writeInPlace(const std::string &path, std::string_view contents)
   return error ? error : writeAll(stream, contents);
 }
 
-std::error_code writeAndRename(const std::string &path, std::string_view contents, FileMode mode) {
-  unsigned permissions =
-      fs::all_read | fs::all_write | (mode == FileMode::Executable ? fs::all_exe : fs::no_perms);
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".tmp%%%%%%", permissions);
-  if (!temporary)
-    return llvm::errorToErrorCode(temporary.takeError());
-  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
-  if (std::error_code error = writeAll(stream, contents)) {
-    llvm::consumeError(temporary->discard());
-    return error;
-  }
-  return llvm::errorToErrorCode(temporary->keep(path));
-}
-
 int openTemporaryFile(std::string &path) {
   static std::deque<llvm::FileRemover> removers;
   llvm::SmallString<128> made;
@@ -108,10 +94,24 @@ std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents
   return error;
 }
 
+std::error_code replaceFile(const std::string &path, std::string_view contents, FileMode mode) {
+  unsigned permissions =
+      fs::all_read | fs::all_write | (mode == FileMode::Executable ? fs::all_exe : fs::no_perms);
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".tmp%%%%%%", permissions);
+  if (!temporary)
+    return llvm::errorToErrorCode(temporary.takeError());
+  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
+  if (std::error_code error = writeAll(stream, contents)) {
+    llvm::consumeError(temporary->discard());
+    return error;
+  }
+  return llvm::errorToErrorCode(temporary->keep(path));
+}
+
 void writeFile(const std::string &path, std::string_view contents, FileMode mode) {
   fs::file_status status;
   bool isDevice = path == "-" || (!fs::status(path, status) && !fs::is_regular_file(status));
-  if (std::error_code error = isDevice ? writeInPlace(path, contents) : writeAndRename(path, contents, mode))
+  if (std::error_code error = isDevice ? writeInPlace(path, contents) : replaceFile(path, contents, mode))
     fail("cannot write ", path, ": ", error.message());
 }
 

@@ -27,6 +27,10 @@ enum class FileMode : uint8_t { Data, Executable };
 /// Replaces the file all at once, so that a failure or a signal leaves the old one. "-" is standard output.
 void writeFile(const std::string &path, std::string_view contents, FileMode mode = FileMode::Data);
 
+/// As writeFile does to a regular file, but returns the failure.
+std::error_code replaceFile(const std::string &path, std::string_view contents,
+                            FileMode mode = FileMode::Data);
+
 /// A path with these contents, for code that reads only files. It lasts as long as the process, which leaves
 /// nothing behind. The file is in memory, unless there is no /proc to name it by.
 std::string scratchFile(std::string_view contents = {});

@@ -15,6 +15,9 @@ constinit KnownClass stackOverflowError("java/lang/StackOverflowError");
 /// A method further out than this cannot have entered the reserved zone and still be within it.
 constexpr unsigned reservedFrameReach = 64;
 
+/// Well short of any machine's limit, so that an initializer's result cannot depend on the stack of the build.
+constexpr size_t mostTrialStack = 512 << 10;
+
 bool isInReservedMethod() {
   bool found = false;
   unsigned depth = 0;
@@ -48,6 +51,8 @@ void onSafepointPoll() {
 void onStackLimit() {
   onSafepointPoll();
   auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (isOnTrial() && PlatformThread::current().stack->base - here > mostTrialStack)
+    failTrial("recurses too deeply");
   uintptr_t limit = PlatformThread::current().stack->limit;
   if (here <= limit && (here <= limit - reservedStackSize || !isInReservedMethod()))
     raiseStackOverflow();
