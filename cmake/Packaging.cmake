@@ -6,7 +6,7 @@ configure_file(compiler/debug/jaot-gdb.py ${JAOT_PACK_DIR}/jaot-gdb.py COPYONLY)
 install(TARGETS jaot DESTINATION bin)
 install(DIRECTORY ${JAOT_PACK_DIR} DESTINATION lib)
 install(FILES docs/jaot.1 DESTINATION share/man/man1)
-install(FILES README.md DESTINATION share/doc/jaot)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/jaot)
 install(DIRECTORY docs DESTINATION share/doc/jaot FILES_MATCHING PATTERN *.md)
 install(DIRECTORY examples DESTINATION share/doc/jaot)
 

@@ -56,5 +56,5 @@ if shutil.which("mvn") and os.path.isdir("/usr/share/maven-repo/org/codehaus/moj
     config.available_features.add("maven")
 if shutil.which("gradle"):
     config.available_features.add("gradle")
-if shutil.which("unshare") and subprocess.run(["unshare", "--mount", "true"], capture_output=True).returncode == 0:
+if subprocess.run("unshare --mount true", shell=True, capture_output=True).returncode == 0:
     config.available_features.add("mounts")

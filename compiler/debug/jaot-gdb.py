@@ -19,11 +19,12 @@ def is_object(kind: Any) -> bool:
 
 
 def actual(instance: Any) -> Any:
-    """The object as its own class has it. One defined at run time has no DWARF, and stays as it was declared."""
+    """The object as its own class has it. A class defined at run time has no DWARF, so it stays as declared."""
     name = instance["class"].format_string()
     if not name.endswith(".class"):
         return instance
-    return instance.address.cast(gdb.lookup_type("struct " + name.removesuffix(".class")).pointer()).dereference()
+    kind = gdb.lookup_type("struct " + name.removesuffix(".class"))
+    return instance.address.cast(kind.pointer()).dereference()
 
 
 def text_of(string: Any) -> str:

@@ -19,12 +19,18 @@ namespace path = llvm::sys::path;
 namespace jaot {
 namespace {
 
+bool isJdk25(const std::string &home) {
+  return fs::exists(home + "/release") &&
+         llvm::StringRef(asText(mapFile(home + "/release"))).contains("JAVA_VERSION=\"25");
+}
+
+/// An older JDK lacks some of the language, and a newer one writes classes that jaot refuses.
 std::string findJavac() {
-  using llvm::sys::Process;
-  for (const std::optional<std::string> &home :
-       {Process::GetEnv("JAOT_JDK"), Process::GetEnv("JAVA_HOME"), std::optional<std::string>(JAOT_JDK)})
-    if (home && fs::can_execute(*home + "/bin/javac"))
-      return *home + "/bin/javac";
+  std::string chosen = llvm::sys::Process::GetEnv("JAOT_JDK").value_or("");
+  std::string usual = llvm::sys::Process::GetEnv("JAVA_HOME").value_or("");
+  for (const std::string &home : {chosen, isJdk25(usual) ? usual : "", std::string(JAOT_JDK), usual})
+    if (!home.empty() && fs::can_execute(home + "/bin/javac"))
+      return home + "/bin/javac";
   if (auto found = llvm::sys::findProgramByName("javac"))
     return *found;
   fail("compiling a source file needs javac", note, "set JAVA_HOME, or give jaot class files or a jar");
