@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/Constants.h"
 #include "runtime/loader/Loading.h"
+#include "runtime/loader/Module.h"
 #include "runtime/loader/Resolution.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -60,11 +61,16 @@ llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receive
 
 } // namespace
 
-Hierarchy::Hierarchy(const Program &program) {
+Hierarchy::Hierarchy(const Program &program)
+    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed),
+      likelyValues(program.likelyValues) {
   forEachClass([&](Class &klass) {
     if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super)
       addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
+  Class &string = jdkClass("java/lang/String");
+  if (!program.instantiated.empty() && !llvm::is_contained(program.instantiated, &string))
+    subtypes[InstantiatedByApplication][&jdkClass("java/lang/CharSequence")].push_back(&string);
   for (Class *klass : program.instantiated)
     if (klass->super)
       addToSupertypes(subtypes[InstantiatedByApplication], *klass, *klass);
@@ -78,6 +84,19 @@ llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Source source, Class
   if (found == subtypes[source].end())
     return {};
   return groupByTarget(found->second, resolved, limit);
+}
+
+bool Hierarchy::knowsAllSubtypes(const Class &type) const { return isSealed && !type.module->isJdk; }
+
+bool Hierarchy::areAllTargets(const Class &bound, llvm::ArrayRef<LikelyTarget> targets) const {
+  auto found = subtypes[AllLoaded].find(&bound);
+  if (!knowsAllSubtypes(bound) || found == subtypes[AllLoaded].end())
+    return false;
+  size_t covered = 0;
+  for (const LikelyTarget &target : targets)
+    covered +=
+        llvm::count_if(target.receivers, [&](const Class *klass) { return klass->isSubtypeOf(bound); });
+  return covered == found->second.size();
 }
 
 } // namespace jaot

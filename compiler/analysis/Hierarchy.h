@@ -3,6 +3,7 @@
 
 #include "compiler/analysis/Program.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
@@ -26,7 +27,17 @@ public:
   llvm::SmallVector<LikelyTarget, 2> likelyTargets(Source source, Class &bound, Method &resolved,
                                                    unsigned limit) const;
 
+  bool knowsAllSubtypes(const Class &type) const;
+  /// Whether these are all that a call on this type can select, now and for ever.
+  bool areAllTargets(const Class &bound, llvm::ArrayRef<LikelyTarget> targets) const;
+  bool isOfPack() const { return isPack; }
+  /// The class that a field's value probably has, or null.
+  Class *likelyValueOf(const Field &field) const { return likelyValues.lookup(&field); }
+
 private:
+  bool isPack = false;
+  bool isSealed = false;
+  llvm::DenseMap<const Field *, Class *> likelyValues;
   llvm::DenseMap<const Class *, std::vector<Class *>> subtypes[SourceCount];
 };
 

@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/MethodTraits.h"
 #include "compiler/analysis/Reachability.h"
+#include "compiler/analysis/Sealing.h"
 #include "compiler/analysis/Tiers.h"
 #include "runtime/boot/BootState.h"
 #include "runtime/classfile/ClassFile.h"
@@ -53,6 +54,7 @@ public:
       plan(*klass);
     planGeneratedClasses();
     program.profile = Profile(recordings.own, recordings.jdk);
+    program.isSealed = program.kind == ProgramKind::Application && isSealed();
     if (program.kind == ProgramKind::Application && program.isLarge())
       demoteUnreached();
     if (program.profile.hasOwnCounts()) {
@@ -65,6 +67,13 @@ public:
   }
 
 private:
+  /// The classes made for call sites count too, as a method reference is a call in one of those.
+  bool isSealed() const {
+    auto isOwn = [](const Class *klass) { return !klass->module->isJdk; };
+    return isOwn(bootState().mainClass) &&
+           llvm::all_of(planned, [&](Class *klass) { return !isOwn(klass) || definesNoClasses(*klass); });
+  }
+
   /// The program's own methods stay native code. The JDK's are left to the interpreter, as most of a module
   /// such as java.xml is of no use to any one program.
   void demoteUnreached() {
@@ -145,8 +154,9 @@ private:
       if (handler.catchType)
         prepareClass(method, handler.catchType, handler.handler);
     forEachInstruction(method, [&](const Instruction &instruction) {
+      Class *previous = std::exchange(justConstructed, nullptr);
       if (infoOf(instruction.opcode).flow == Flow::MayThrow)
-        catchJava([&] { prepare(method, instruction); });
+        catchJava([&] { prepare(method, instruction, previous); });
     });
   }
 
@@ -168,7 +178,7 @@ private:
     return resolved;
   }
 
-  void prepare(Method &method, const Instruction &instruction) {
+  void prepare(Method &method, const Instruction &instruction, Class *constructed) {
     Class &holder = *method.holder;
     const ConstantPool &pool = holder.file().pool;
     uint16_t index = instruction.index;
@@ -188,8 +198,12 @@ private:
     case Opcode::PutStatic:
     case Opcode::GetField:
     case Opcode::PutField:
-      if (ownerResolves())
-        resolveField(method, index, instruction.opcode);
+      if (ownerResolves()) {
+        Field &field = resolveField(method, index, instruction.opcode);
+        if (constructed &&
+            (instruction.opcode == Opcode::PutField || instruction.opcode == Opcode::PutStatic))
+          noteValue(field, *constructed);
+      }
       break;
     case Opcode::InvokeVirtual:
     case Opcode::InvokeSpecial:
@@ -197,6 +211,8 @@ private:
     case Opcode::InvokeInterface:
       if (ownerResolves()) {
         Method &resolved = resolveMethod(holder, index, instruction.opcode);
+        if (resolved.name == "<init>")
+          justConstructed = resolved.holder;
         if (resolved.isSignaturePolymorphic && (resolved.access & Access::Public))
           linkCall(method, instruction.offset);
       }
@@ -218,13 +234,20 @@ private:
     }
   }
 
+  void noteValue(const Field &field, Class &value) {
+    Class *&known = program.likelyValues.try_emplace(&field, &value).first->second;
+    if (known != &value || value.isAbstract())
+      known = nullptr;
+  }
+
   void noteInstance(const Class &creator, Class *created) {
     if (created && program.kind == ProgramKind::Application && !creator.isJdk() && !created->isAbstract())
       instantiated.insert(created);
   }
 
   Program program;
-  llvm::DenseSet<const Class *> planned;
+  llvm::DenseSet<Class *> planned;
+  Class *justConstructed = nullptr; // By the previous instruction.
   llvm::StringSet<> absent;
   llvm::SetVector<Class *, std::vector<Class *>> instantiated;
 };
@@ -236,7 +259,9 @@ Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Rec
 }
 
 Program replanPack(const RecordedProfile &training) {
-  Program program{.kind = ProgramKind::JdkPack, .profile = Profile(training, {})};
+  Program program;
+  program.kind = ProgramKind::JdkPack;
+  program.profile = Profile(training, {});
   forEachClass([&](Class &klass) {
     for (Method &method : klass.methods) {
       if (!method.isCompiled)

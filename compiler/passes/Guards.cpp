@@ -11,8 +11,13 @@ namespace {
 constexpr size_t maxClassesCompared = 2;
 constexpr size_t maxProfiledTargets = 6;
 /// Of a site's calls, the share that a target needs, and that all need together, to be worth their tests.
-constexpr double minShareOfOne = 0.04;
-constexpr double minShareOfAll = 0.4;
+struct MinimumShares {
+  double ofOne;
+  double ofAll;
+};
+constexpr MinimumShares inOwnProfile{0.04, 0.4};
+/// Other programs will have the training's commonest receivers at most.
+constexpr MinimumShares inTraining{0.2, 0.55};
 
 /// Comparing classes is cheapest, and tells the inlined body its receiver. Where many classes share a target,
 /// the vtable's slot is compared instead.
@@ -50,9 +55,15 @@ bool canGuard(const Callee &callee, const LikelyTarget &target) {
          (!holder.isInterface() && (!callee.receiver->isInterface() || holder.isSubtypeOf(*callee.receiver)));
 }
 
+Guesses guessOf(Class *likely, const Callee &callee) {
+  Method *selected =
+      likely && likely->isSubtypeOf(*callee.receiver) ? trySelectMethod(*likely, *callee.method) : nullptr;
+  return selected ? Guesses{{{selected, {likely}}}} : Guesses();
+}
+
 /// What the calls of this site met, less the classes that cannot come to this copy of it.
 Guesses recordedTargets(const ReceiverProfile &recorded, const Callee &callee, const Class &bound,
-                        size_t limit) {
+                        size_t limit, MinimumShares least) {
   Guesses guesses{.total = recorded.total};
   for (auto [klass, count] : recorded.classes) {
     bool fits = klass->isSubtypeOf(bound) && klass->isSubtypeOf(*callee.method->holder);
@@ -78,21 +89,20 @@ Guesses recordedTargets(const ReceiverProfile &recorded, const Callee &callee, c
   };
   std::ranges::sort(guesses.targets, std::greater(),
                     [](const LikelyTarget &target) { return std::pair(target.count, target.method); });
-  erase_if(guesses.targets,
-           [&](const LikelyTarget &target) { return shareOf(target.count) < minShareOfOne; });
+  erase_if(guesses.targets, [&](const LikelyTarget &target) { return shareOf(target.count) < least.ofOne; });
   guesses.targets.truncate(std::min(limit, guesses.targets.size()));
   uint64_t covered = 0;
   for (const LikelyTarget &target : guesses.targets)
     covered += target.count;
-  if (shareOf(covered) < minShareOfAll)
+  if (shareOf(covered) < least.ofAll)
     guesses.targets.clear();
   return guesses;
 }
 
 } // namespace
 
-Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const CallBase &call,
-                     const Callee &callee, const Facts &receiver, unsigned limit) {
+Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const Unit &unit,
+                     const CallBase &call, const Callee &callee, const Facts &receiver, unsigned limit) {
   Class *bound = callee.receiver;
   for (Class *other : {receiver.claimed, receiver.bound()})
     if (other && other->isSubtypeOf(*bound))
@@ -100,20 +110,24 @@ Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const C
 
   const DILocation &position = *call.getDebugLoc();
   const MethodProfile *counts = profile.of(*Unit::methodAt(position));
+  bool isOwn = counts && counts->isOwn && !hierarchy.isOfPack();
   Guesses recorded;
   if (counts && counts->receivers.contains(position.getColumn()))
-    recorded = recordedTargets(counts->receivers.at(position.getColumn()), callee, *bound,
-                               counts->isOwn && limit > 2 ? maxProfiledTargets : limit);
+    recorded =
+        recordedTargets(counts->receivers.at(position.getColumn()), callee, *bound,
+                        isOwn && limit > 2 ? maxProfiledTargets : limit, isOwn ? inOwnProfile : inTraining);
   bool isMeasured = counts && counts->isOwn && recorded.total > 0;
 
   // A profile mixes all the callers of a method, so what this one is seen to pass comes first.
-  if (Class *likely = receiver.likely; likely && likely->isSubtypeOf(*callee.receiver)) {
-    bool isRefuted = isMeasured && !position.getInlinedAt();
-    if (Method *selected = isRefuted ? nullptr : trySelectMethod(*likely, *callee.method))
-      return {{{selected, {likely}}}};
-  }
+  if (Guesses guesses = guessOf(receiver.likely, callee);
+      !guesses.targets.empty() && (!isMeasured || position.getInlinedAt()))
+    return guesses;
   if (isMeasured)
     return recorded;
+  auto *load = dyn_cast<LoadInst>(stripNarrowing(call.getArgOperand(0)));
+  if (Field *field = load ? unit.fieldOf(*load) : nullptr)
+    if (Guesses guesses = guessOf(hierarchy.likelyValueOf(*field), callee); !guesses.targets.empty())
+      return guesses;
 
   for (auto source : {Hierarchy::AllLoaded, Hierarchy::InstantiatedByApplication, Hierarchy::Usual}) {
     if (source == Hierarchy::Usual && !recorded.targets.empty())
@@ -126,7 +140,17 @@ Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const C
   return {};
 }
 
-void guardCall(Unit &unit, CallBase &call, const Callee &callee, const Guesses &guesses) {
+Method *soleTarget(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver) {
+  Class *bound = receiver.bound() && receiver.bound()->isSubtypeOf(*callee.receiver) ? receiver.bound()
+                                                                                     : callee.receiver;
+  if (bound->isInterface() || !hierarchy.knowsAllSubtypes(*bound))
+    return nullptr;
+  auto targets = hierarchy.likelyTargets(Hierarchy::AllLoaded, *bound, *callee.method, 1);
+  return hierarchy.areAllTargets(*bound, targets) ? targets.front().method : nullptr;
+}
+
+void guardCall(Unit &unit, const Hierarchy &hierarchy, CallBase &call, const Callee &callee,
+               const Guesses &guesses) {
   Expansion builder(unit, call);
   uint64_t remaining = guesses.total;
   for (const LikelyTarget &target : guesses.targets) {
@@ -143,7 +167,14 @@ void guardCall(Unit &unit, CallBase &call, const Callee &callee, const Guesses &
     builder.yield(builder.call(unit.directCallee(*target.method), builder.arguments()));
     builder.SetInsertPoint(next);
   }
-  builder.finishWithFallback();
+  if (!hierarchy.areAllTargets(*callee.receiver, guesses.targets))
+    return builder.finishWithFallback();
+  // The verifier lets any object pass for an interface.
+  if (callee.receiver->isInterface())
+    builder.call(Entry::ThrowNotImplemented, {builder.argument(0), unit.address(callee.receiver)});
+  builder.CreateUnreachable();
+  builder.SetInsertPoint(builder.newBlock());
+  builder.finish(builder.resultType()->isVoidTy() ? nullptr : PoisonValue::get(builder.resultType()));
 }
 
 } // namespace jaot::ir

@@ -14,8 +14,11 @@ struct Guesses {
 };
 
 /// At most `limit` targets, or more if a profile shows that they pay.
-Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const CallBase &call,
-                     const Callee &callee, const Facts &receiver, unsigned limit);
-void guardCall(Unit &unit, CallBase &call, const Callee &callee, const Guesses &guesses);
+Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const Unit &unit,
+                     const CallBase &call, const Callee &callee, const Facts &receiver, unsigned limit);
+/// The only method that a call on a class can select, where the hierarchy proves that; else null.
+Method *soleTarget(const Hierarchy &hierarchy, const Callee &callee, const Facts &receiver);
+void guardCall(Unit &unit, const Hierarchy &hierarchy, CallBase &call, const Callee &callee,
+               const Guesses &guesses);
 
 } // namespace jaot::ir

@@ -128,7 +128,7 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
     }
     if (callee->kind == Callee::Direct
             ? !infoOf(*callee->method).canInline && !infoOf(*callee->method).isIntrinsic
-            : site.isCold || root.isShared)
+            : (site.isCold || root.isShared) && !hierarchy.knowsAllSubtypes(*callee->receiver))
       continue;
     for (Value *argument : call->args())
       site.facts.push_back(isReference(argument) ? finder.at(argument, call) : Facts());
@@ -191,8 +191,14 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
 bool Inliner::improve(Root &root, const Site &site) {
   Method &method = *site.callee.method;
   if (site.callee.kind == Callee::Dispatch) {
+    if (Method *target = soleTarget(hierarchy, site.callee, site.facts[0])) {
+      redirectCall(*site.call, unit.directCallee(*target), SmallVector<Value *>(site.call->args()));
+      return true;
+    }
+    if (site.isCold || root.isShared)
+      return false;
     Guesses guesses =
-        guessTargets(hierarchy, profile, *site.call, site.callee, site.facts[0], site.isHot ? 3 : 2);
+        guessTargets(hierarchy, profile, unit, *site.call, site.callee, site.facts[0], site.isHot ? 3 : 2);
     // A direct call alone is hardly cheaper than a vtable's.
     erase_if(guesses.targets, [&](const LikelyTarget &target) {
       bool savesLookUp = method.holder->isInterface() && 2 * target.count > guesses.total;
@@ -200,7 +206,7 @@ bool Inliner::improve(Root &root, const Site &site) {
              !isWorthInlining(root, site, *target.method);
     });
     if (!guesses.targets.empty())
-      guardCall(unit, *site.call, site.callee, guesses);
+      guardCall(unit, hierarchy, *site.call, site.callee, guesses);
     return !guesses.targets.empty();
   }
 

@@ -35,6 +35,8 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier);
 bool replaceScalars(Unit &unit, Function &function);
 /// Allocates each remaining object only when and if it escapes.
 void delayAllocations(Unit &unit, Function &function);
+/// Moves the rare calls that keep a loop from being optimized out of it.
+bool makeSideExits(Function &function);
 /// Peels the first turn off each inner loop that repeats a check whose outcome cannot change.
 bool peelLoops(Function &function, FunctionAnalysisManager &analyses);
 /// Adds the check of the stack on entry, and polls in loops.

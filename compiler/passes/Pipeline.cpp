@@ -46,9 +46,9 @@ constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;
 // This also keeps the allocation buffer's top in a register from one allocation to the next.
 constexpr const char *loweredCleanUp = "gvn";
 
-/// On a function that has no loop and is not known to be hot, in a large program. Most are like that, and the
-/// full pipeline would gain them little for twice the time.
-constexpr const char *briefAttribute = "jaot.brief";
+/// On a function of a large program that is not known to be hot. Its code is not copied, and without a loop
+/// it gets few passes: most are like that, and the others would gain them little for twice the time.
+constexpr const char *bulkAttribute = "jaot.bulk";
 
 bool isInBulk(const Method &method, OptimizationLevel level, const Program &program) {
   return program.isLarge() && level != OptimizationLevel::O3 && !program.profile.isHot(method);
@@ -71,6 +71,10 @@ bool hasLoop(const Function &function) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
   FindFunctionBackedges(function, backEdges);
   return !backEdges.empty();
+}
+
+bool isBrief(const Function &function) {
+  return function.hasFnAttribute(bulkAttribute) && !hasLoop(function);
 }
 
 /// Names the stage and the method, should the compiler crash.
@@ -136,7 +140,7 @@ void Pipeline::optimizeJava(const Hierarchy &hierarchy) {
   FunctionPassManager thorough = parse(thoroughCleanUp);
   FunctionPassManager brief = parse(briefCleanUp);
   auto simplify = [&](Function &function, bool isThorough) {
-    if (function.hasFnAttribute(briefAttribute))
+    if (isBrief(function))
       run(isThorough ? cheap : brief, function);
     else
       run(isThorough ? thorough : cheap, function);
@@ -146,8 +150,8 @@ void Pipeline::optimizeJava(const Hierarchy &hierarchy) {
   for (auto [method, function] : functions) {
     CrashContext context("java", *function);
     if (tier == Tier::Optimized) {
-      if (isInBulk(*method, options.level, program) && !hasLoop(*function))
-        function->addFnAttr(briefAttribute);
+      if (isInBulk(*method, options.level, program))
+        function->addFnAttr(bulkAttribute);
       inliner.optimize(*method, *function, policyFor(*method, options.level, program));
     } else {
       inliner.expandIntrinsics(*function);
@@ -178,16 +182,17 @@ void Pipeline::optimize() {
   FunctionPassManager last = parse(finalPasses);
   for (auto [method, function] : functions) {
     CrashContext context("llvm", *function);
-    if (hasLoop(*function))
-      function->removeFnAttr(briefAttribute);
-    run(function->hasFnAttribute(briefAttribute) ? brief : scalar, *function);
+
+    run(isBrief(*function) ? brief : scalar, *function);
     replaceScalars(unit, *function);
     delayAllocations(unit, *function);
-    if (function->hasFnAttribute(briefAttribute)) {
+    if (isBrief(*function)) {
       run(last, *function);
       continue;
     }
     if (hasLoop(*function)) {
+      if (!function->hasFnAttribute(bulkAttribute) && !function->hasOptSize() && makeSideExits(*function))
+        run(scalar, *function);
       run(rotation, *function);
       if (options.level != OptimizationLevel::Os && peelLoops(*function, functionAnalyses))
         run(peeled, *function);
@@ -220,7 +225,7 @@ void Pipeline::lower() {
     FunctionPassManager cleanUp = parse(loweredCleanUp);
     FunctionPassManager brief = parse("early-cse");
     for (auto [method, function] : functions)
-      run(function->hasFnAttribute(briefAttribute) ? brief : cleanUp, *function);
+      run(isBrief(*function) ? brief : cleanUp, *function);
   }
 }
 

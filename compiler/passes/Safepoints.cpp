@@ -17,6 +17,7 @@ namespace jaot::ir {
 namespace {
 
 constexpr unsigned shortTripCount = 4096;
+constexpr unsigned maxStackCheckDepth = 4;
 
 bool mayRecurse(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
@@ -61,6 +62,31 @@ bool allocatesEachTurn(const Unit &unit, const DominatorTree &dominators, const 
       break;
   }
   return false;
+}
+
+/// Null if no call needs one. A way out that calls nothing, such as a recursion's base case, skips the check
+/// and with it the setting up of a frame, provided that nothing has happened yet that an overflow would cut
+/// short.
+Instruction *placeStackCheck(Function &function, FunctionAnalysisManager &analyses, Tier tier) {
+  if (none_of(instructions(function), mayRecurse))
+    return nullptr;
+  BasicBlock *place = &function.getEntryBlock();
+  unsigned depth = 0;
+  auto hasNoEffect = [](const Instruction &instruction) { return !instruction.mayHaveSideEffects(); };
+  while (tier == Tier::Optimized && all_of(*place, hasNoEffect)) {
+    auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+    auto coversEveryCall = [&](BasicBlock *next) {
+      return next->getUniquePredecessor() && all_of(function, [&](BasicBlock &block) {
+               return dominators.dominates(next, &block) || none_of(block, mayRecurse);
+             });
+    };
+    auto next = find_if(successors(place), coversEveryCall);
+    if (next == succ_end(place) || place->getTerminator()->getNumSuccessors() > 2 ||
+        ++depth > maxStackCheckDepth)
+      break;
+    place = *next;
+  }
+  return &*place->getFirstNonPHIOrDbgOrAlloca();
 }
 
 void insertCheck(Unit &unit, BasicBlock::iterator before, Entry entry, const DebugLoc &location) {
@@ -119,13 +145,14 @@ void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &a
     polled.insert(const_cast<BasicBlock *>(header));
   }
 
+  Instruction *stackCheck = placeStackCheck(function, analyses, tier);
   DebugLoc start = unit.location(function.getSubprogram(), 0);
   for (BasicBlock *header : polled) {
     const DebugLoc &near = header->getTerminator()->getDebugLoc();
     insertCheck(unit, header->getFirstInsertionPt(), Entry::Poll, near ? near : start);
   }
-  if (any_of(instructions(function), mayRecurse))
-    insertCheck(unit, function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(), Entry::StackLimit, start);
+  if (stackCheck)
+    insertCheck(unit, stackCheck->getIterator(), Entry::StackLimit, start);
 }
 
 // LLVM may compute `array + index` ahead of the bounds check, and strength reduction may keep only a pointer

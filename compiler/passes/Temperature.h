@@ -15,6 +15,7 @@ public:
   /// On the way to a throw, in a handler, or behind a branch that is rarely taken.
   bool isCold(const BasicBlock *block) const { return !warm.contains(block); }
   unsigned loopDepth(const BasicBlock *block) const { return loops.getLoopDepth(block); }
+  const LoopInfo &loopInfo() const { return loops; }
   /// How often each block runs in one call of the function.
   DenseMap<const BasicBlock *, double> frequencies() const;
 

@@ -1,4 +1,7 @@
 import java.io.*;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -29,6 +32,12 @@ final class Bytes {
         for (ByteBuffer buffer : List.of(ByteBuffer.allocate(256), ByteBuffer.allocateDirect(256),
                 ByteBuffer.wrap(new byte[256]).order(ByteOrder.LITTLE_ENDIAN))) {
             samples.items.forEach(item -> pack(item, buffer));
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            for (MemorySegment segment : List.of(arena.allocate(40_000, 8), arena.allocate(20_000, 8),
+                    MemorySegment.ofArray(new long[500]))) {
+                fill(segment);
+            }
         }
         serialize(samples);
         for (int i = 0; i < 200; i++) {
@@ -90,6 +99,14 @@ final class Bytes {
         buffer.flip();
         Training.use(buffer.get() + buffer.getShort() + buffer.getInt() + buffer.getLong() + buffer.getDouble());
         Training.use(buffer.slice().get(name).remaining());
+    }
+
+    private static void fill(MemorySegment segment) {
+        for (long index = 0; index < segment.byteSize() / 8; index++) {
+            segment.setAtIndex(ValueLayout.JAVA_LONG, index, index);
+            segment.set(ValueLayout.JAVA_INT, 4 * index, segment.get(ValueLayout.JAVA_BYTE, index));
+            Training.use(segment.asSlice(8 * index).getAtIndex(ValueLayout.JAVA_DOUBLE, 0));
+        }
     }
 
     private static void serialize(Samples samples) throws Exception {
