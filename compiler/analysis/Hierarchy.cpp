@@ -65,7 +65,7 @@ Hierarchy::Hierarchy(const Program &program)
     : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed),
       likelyValues(program.likelyValues) {
   forEachClass([&](Class &klass) {
-    if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super)
+    if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super && !klass.canUnload)
       addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
   Class &string = jdkClass("java/lang/String");

@@ -18,6 +18,7 @@ struct LikelyTarget {
 
 class Hierarchy {
 public:
+  Hierarchy() = default;
   explicit Hierarchy(const Program &program);
 
   /// Whose classes a guess is made from.

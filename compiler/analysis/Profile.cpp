@@ -85,6 +85,9 @@ Profile::Profile(const RecordedProfile &own, const RecordedProfile &jdk) : hotCo
 
 const MethodProfile *Profile::of(const Method &method) const {
   auto found = methods.find(&method);
+  if (found == methods.end() && source)
+    if (std::optional<MethodProfile> counts = source(method))
+      found = methods.emplace(&method, std::move(*counts)).first;
   return found == methods.end() ? nullptr : &found->second;
 }
 

@@ -6,6 +6,8 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <functional>
+
 namespace jaot {
 
 struct ReceiverProfile {
@@ -33,6 +35,9 @@ public:
   Profile() = default;
   /// Where both know a method, the program's own counts are taken.
   Profile(const RecordedProfile &own, const RecordedProfile &jdk);
+  /// In a running program, which is asked about a method once. Only hot code is compiled there.
+  using Source = std::function<std::optional<MethodProfile>(const Method &)>;
+  explicit Profile(Source source) : hotCount(liveHotCount), source(std::move(source)) {}
 
   /// Null if it was not seen to run.
   const MethodProfile *of(const Method &method) const;
@@ -44,8 +49,11 @@ public:
   bool isHot(const Method &method) const;
 
 private:
-  std::map<const Method *, MethodProfile> methods;
+  static constexpr uint64_t liveHotCount = 500;
+
+  mutable std::map<const Method *, MethodProfile> methods;
   uint64_t hotCount = 0;
+  Source source;
 };
 
 } // namespace jaot

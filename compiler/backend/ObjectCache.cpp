@@ -1,5 +1,6 @@
 #include "compiler/backend/ObjectCache.h"
 
+#include "compiler/support/Files.h"
 #include "runtime/support/Concat.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -47,10 +48,7 @@ cachedObject(const llvm::Module &module, Tier tier, const CompileOptions &option
   std::unique_ptr<llvm::MemoryBuffer> object = compile();
   if (!llvm::sys::fs::create_directories(options.cacheDirectory)) {
     // Written under another name and renamed, so that builds may share the cache and be killed.
-    llvm::consumeError(llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-      out << checksumOf(object->getBuffer()) << object->getBuffer();
-      return llvm::Error::success();
-    }));
+    replaceFile(path, checksumOf(object->getBuffer()) + object->getBuffer().str());
   }
   return object;
 }
