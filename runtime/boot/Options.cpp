@@ -26,6 +26,10 @@ constexpr std::array switches{
     Switch{"-verbose:gc", &VmOptions::verboseGc},
     Switch{"-verbose:class", &VmOptions::verboseClass},
     Switch{"-verbose:init", &VmOptions::verboseInitializers},
+    Switch{"-verbose:jit", &VmOptions::verboseJit},
+    Switch{"-Xint", &VmOptions::interpretsOnly},
+    Switch{"-Xbatch", &VmOptions::waitsForCompiler},
+    Switch{"-Xperf-map", &VmOptions::writesPerfMap},
     Switch{"-Xstats", &VmOptions::statistics},
     Switch{"-Xcheck:jni", &VmOptions::checkJni},
     Switch{"-Xverify-heap", &VmOptions::verifyHeap},
@@ -43,6 +47,7 @@ constexpr std::array quantities{
     Quantity{"-Xss", &VmOptions::stackSize},
     Quantity{"-XX:MaxDirectMemorySize=", &VmOptions::maxDirectMemory},
     Quantity{"-Xgc-stress=", &VmOptions::gcStress},
+    Quantity{"-Xjit-threshold=", &VmOptions::jitThreshold},
 };
 
 /// A number with an optional k, m, g or t.

@@ -24,6 +24,11 @@ struct VmOptions {
   bool checkJni = false;            // -Xcheck:jni
   size_t gcStress = 0;              // -Xgc-stress=N: collect and move at every Nth allocation.
   bool verifyHeap = false;          // -Xverify-heap
+  bool interpretsOnly = false;      // -Xint: nothing is compiled at run time.
+  bool waitsForCompiler = false;    // -Xbatch
+  size_t jitThreshold = 0;          // -Xjit-threshold=N; zero for the default.
+  bool verboseJit = false;
+  bool writesPerfMap = false; // -Xperf-map
 };
 
 extern constinit VmOptions currentVmOptions;

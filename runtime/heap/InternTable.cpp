@@ -149,6 +149,11 @@ String *findSnapshotString(std::string_view modifiedUtf8) {
   return findFrozen(text, text.hash());
 }
 
+String *findInternedString(std::string_view modifiedUtf8) {
+  std::string storage;
+  return findOrAdd(StringText::fromUtf8(modifiedUtf8, storage), nullptr);
+}
+
 void gc::freezeInternTable() { weakTable.freeze(); }
 
 } // namespace jaot

@@ -20,5 +20,7 @@ String *intern(String &string);
 String *intern(std::string_view modifiedUtf8);
 /// The interned string if the snapshot has it. Allocates nothing; any thread may call it, attached or not.
 String *findSnapshotString(std::string_view modifiedUtf8);
+/// The interned string if there is one. Never a safepoint.
+String *findInternedString(std::string_view modifiedUtf8);
 
 } // namespace jaot

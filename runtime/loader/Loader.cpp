@@ -172,7 +172,10 @@ void unloadDeadClasses() {
     klass = next;
   }
   resetClassMemory(unloadableClasses.first);
-  dropDeadConstraints();
+  {
+    std::lock_guard lock(loaderMutex); // The compiler's thread may resolve a call while it is safe.
+    dropDeadConstraints();
+  }
   for (const Class *klass : dead)
     traceUnloading(*klass);
   for (Class *klass : dead)
