@@ -124,7 +124,8 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
                                                     .codeArchive = ownCode->getBuffer(),
                                                     .likelyRun = use.likelyRun,
                                                     .nativeCode = std::move(nativeCode),
-                                                    .isStatic = invocation.isStatic});
+                                                    .isStatic = invocation.isStatic,
+                                                    .hasJit = invocation.hasJit});
     return invocation.compile.debugInfo ? std::string(linked) : withShortSymbols(linked);
   });
   stages.run("writing the executable",

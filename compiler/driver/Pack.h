@@ -20,6 +20,8 @@ struct Pack {
   /// The same methods with counters, for --profile-generate.
   std::string countingCode() const { return folder + "/jdk-counting.a"; }
   std::string profile() const { return folder + "/jdk.profile"; }
+  /// The compiler, for --jit.
+  std::string jit() const { return folder + "/jit.o"; }
   std::string runtime() const { return folder + "/libjaotrt.a"; }
   std::string systemFile(const char *name) const { return folder + "/system/" + name; }
 };

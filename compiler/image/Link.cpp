@@ -82,6 +82,8 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
   addSystemFiles({"crt1.o", "crti.o", inputs.isStatic ? "crtbeginT.o" : "crtbegin.o"});
   llvm::append_values(words, "--whole-archive", pack.runtime(), scratchFile(inputs.codeArchive),
                       "--no-whole-archive", scratchFile(inputs.imageObject), inputs.packCode, "--as-needed");
+  if (inputs.hasJit)
+    words.push_back(pack.jit());
   addNativeCode(words, inputs);
   addSystemFiles(
       {"libdeflate.a", "libz.a", "libzstd.a", "libffi_pic.a", "libstdc++.a", "libgcc.a", "libgcc_eh.a"});

@@ -18,6 +18,7 @@ struct LinkInputs {
   std::span<Method *const> likelyRun;
   NativeCode nativeCode;
   bool isStatic = false;
+  bool hasJit = false;
 };
 
 /// The executable's bytes.
