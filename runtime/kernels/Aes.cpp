@@ -1,10 +1,10 @@
-// AES, its counter mode and GCM's hash, with the processor's instructions for them.
+// AES and its modes, with the processor's instructions for them.
+#include "runtime/kernels/Blocks.h"
 #include "runtime/kernels/Kernel.h"
 #include "runtime/loader/Known.h"
 
-#include <immintrin.h>
-
-#pragma clang attribute push(__attribute__((target("aes,pclmul,avx2"))), apply_to = function)
+#include <bit>
+#include <utility>
 
 namespace jaot {
 namespace {
@@ -12,49 +12,51 @@ namespace {
 constinit KnownClass aesClass{"com/sun/crypto/provider/AESCrypt"};
 constinit KnownField<IntArray *> keyField{"com/sun/crypto/provider/AESCrypt", "K"};
 constinit KnownField<Object *> cipherField{"com/sun/crypto/provider/FeedbackCipher", "embeddedCipher"};
+constinit KnownField<Array *> chainField{"com/sun/crypto/provider/CipherBlockChaining", "r"};
 constinit KnownField<Array *> counterField{"com/sun/crypto/provider/CounterMode", "counter"};
 constinit KnownField<Array *> keyStreamField{"com/sun/crypto/provider/CounterMode", "encryptedCounter"};
 constinit KnownField<jint> usedField{"com/sun/crypto/provider/CounterMode", "used"};
 
-constexpr jint blockSize = 16;
 constexpr jint batch = 8; // Independent blocks that keep the processor's pipeline full.
 
-__m128i loadBlock(const void *from) { return _mm_loadu_si128(static_cast<const __m128i *>(from)); }
-void storeBlock(void *to, __m128i block) { _mm_storeu_si128(static_cast<__m128i *>(to), block); }
-__m128i reversed(__m128i block) {
-  return _mm_shuffle_epi8(block, _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
-}
+using Counter = unsigned __int128;
+enum class Direction : bool { Encrypt, Decrypt };
 
 /// The JDK keeps its round keys as big-endian ints.
 class RoundKeys {
 public:
-  explicit RoundKeys(Object &cipher) {
-    IntArray *words = keyField.get(cipher);
+  [[JAOT_AES]] explicit RoundKeys(Object &cipher) {
+    IntArray *words = cipher.klass == &aesClass.get() ? keyField.get(cipher) : nullptr;
     count = words && words->length >= 44 && words->length <= 60 ? words->length / 4 : 0;
-    __m128i byteOrder = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
     for (ptrdiff_t round = 0; round < count; ++round)
-      keys[round] = _mm_shuffle_epi8(loadBlock(words->data() + 4 * round), byteOrder);
+      keys[round] = loadBigEndian(words->data() + 4 * round);
   }
 
   explicit operator bool() const { return count != 0; }
 
-  template <size_t Count>
-  void encrypt(__m128i (&blocks)[Count]) const {
+  template <Direction Way, size_t Count>
+  [[JAOT_AES, gnu::always_inline]] void transform(__m128i (&blocks)[Count]) const {
+    constexpr bool encrypts = Way == Direction::Encrypt;
+    // For decryption the JDK puts the last round's key first.
+    const __m128i *first = encrypts ? keys : keys + 1;
     for (__m128i &block : blocks)
-      block = _mm_xor_si128(block, keys[0]);
+      block ^= *first;
     for (jint round = 1; round < count - 1; ++round)
       for (__m128i &block : blocks)
-        block = _mm_aesenc_si128(block, keys[round]);
+        block = encrypts ? _mm_aesenc_si128(block, first[round]) : _mm_aesdec_si128(block, first[round]);
     for (__m128i &block : blocks)
-      block = _mm_aesenclast_si128(block, keys[count - 1]);
+      block = encrypts ? _mm_aesenclast_si128(block, keys[count - 1]) : _mm_aesdeclast_si128(block, keys[0]);
   }
 
-  /// For decryption the JDK puts the last round's key first.
-  void decrypt(__m128i (&blocks)[1]) const {
-    __m128i block = _mm_xor_si128(blocks[0], keys[1]);
-    for (jint round = 2; round < count; ++round)
-      block = _mm_aesdec_si128(block, keys[round]);
-    blocks[0] = _mm_aesdeclast_si128(block, keys[0]);
+  template <size_t Count>
+  [[JAOT_WIDE_CRYPTO, gnu::always_inline]] void encrypt(__m512i (&blocks)[Count]) const {
+    for (__m512i &block : blocks)
+      block ^= _mm512_broadcast_i32x4(keys[0]);
+    for (jint round = 1; round < count - 1; ++round)
+      for (__m512i &block : blocks)
+        block = _mm512_aesenc_epi128(block, _mm512_broadcast_i32x4(keys[round]));
+    for (__m512i &block : blocks)
+      block = _mm512_aesenclast_epi128(block, _mm512_broadcast_i32x4(keys[count - 1]));
   }
 
 private:
@@ -62,142 +64,181 @@ private:
   jint count;
 };
 
-KernelResult transformBlock(bool encrypts, Object *cipher, Array *source, jint from, Array *target, jint to) {
-  const uint8_t *in = bytesOf(source, from, blockSize);
-  uint8_t *out = bytesOf(target, to, blockSize);
-  RoundKeys keys(*cipher);
-  if (!in || !out || !keys)
-    return declined;
-  __m128i block[] = {loadBlock(in)};
-  encrypts ? keys.encrypt(block) : keys.decrypt(block);
-  storeBlock(out, block[0]);
-  return 0;
-}
+/// What is left of a call's input and output.
+struct Streams {
+  Streams(Array *source, jint from, jint length, Array *target, jint to)
+      : in(bytesOf(source, from, length)), out(bytesOf(target, to, length)), left(length) {}
 
-KernelResult runCounterMode(Object *mode, Array *source, jint from, jint length, Array *target, jint to) {
-  const uint8_t *in = bytesOf(source, from, length);
-  uint8_t *out = bytesOf(target, to, length);
-  uint8_t *counterBytes = bytesOf(counterField.get(*mode), 0, blockSize);
-  uint8_t *keyStream = bytesOf(keyStreamField.get(*mode), 0, blockSize);
-  Object *cipher = cipherField.get(*mode);
-  // Byte by byte, output that lies just ahead of its input would be read again.
-  if (!in || !out || !counterBytes || !keyStream || cipher->klass != &aesClass.get() ||
-      (out > in && out < in + length))
-    return declined;
-  RoundKeys keys(*cipher);
-  if (!keys)
-    return declined;
+  /// The JDK's loops would read output again that lies just ahead of its input.
+  explicit operator bool() const { return in && out && !(out > in && out < in + left); }
 
-  auto counter = __builtin_bit_cast(unsigned __int128, reversed(loadBlock(counterBytes)));
-  auto nextCounter = [&] { return reversed(__builtin_bit_cast(__m128i, counter++)); };
-  jint used = usedField.get(*mode);
-  jint done = 0;
-  auto useKeyStream = [&] {
-    for (; done < length && used < blockSize; ++done)
-      out[done] = in[done] ^ keyStream[used++];
-  };
-  useKeyStream();
-  while (length - done >= batch * blockSize) {
-    __m128i blocks[batch];
-    for (__m128i &block : blocks)
-      block = nextCounter();
-    keys.encrypt(blocks);
+  void advance(jint bytes) {
+    in += bytes;
+    out += bytes;
+    left -= bytes;
+  }
+
+  const uint8_t *in;
+  uint8_t *out;
+  jint left;
+};
+
+/// Takes blocks Count at a time. Returns what is left. With a chain, each result is xored with the block of
+/// input before it.
+template <Direction Way, jint Count>
+[[JAOT_AES]] Streams transformBlocks(const RoundKeys &keys, Streams streams, __m128i *chain) {
+  while (streams.left >= Count * blockSize) {
+    __m128i blocks[Count];
+    for (ptrdiff_t index = 0; index < Count; ++index)
+      blocks[index] = loadBlock(streams.in + index * blockSize);
+    keys.transform<Way>(blocks);
     for (__m128i block : blocks) {
-      storeBlock(out + done, _mm_xor_si128(block, loadBlock(in + done)));
-      done += blockSize;
+      storeBlock(streams.out, chain ? block ^ std::exchange(*chain, loadBlock(streams.in)) : block);
+      streams.advance(blockSize);
     }
   }
-  while (done < length) {
-    __m128i block[] = {nextCounter()};
-    keys.encrypt(block);
+  return streams;
+}
+
+template <Direction Way>
+[[JAOT_AES]] KernelResult runCodeBook(Object &cipher, Streams streams, __m128i *chain = nullptr) {
+  RoundKeys keys(cipher);
+  jint length = streams.left;
+  if (!streams || !keys || length % blockSize != 0)
+    return declined;
+  streams = transformBlocks<Way, batch>(keys, streams, chain);
+  transformBlocks<Way, 1>(keys, streams, chain);
+  return length;
+}
+
+[[JAOT_AES]] KernelResult encryptChain(Object &mode, Streams streams) {
+  uint8_t *chain = bytesOf(chainField.get(mode), 0, blockSize);
+  RoundKeys keys(*cipherField.get(mode));
+  jint length = streams.left;
+  if (!streams || !chain || !keys || length % blockSize != 0)
+    return declined;
+  __m128i block[] = {loadBlock(chain)};
+  for (; streams.left > 0; streams.advance(blockSize)) {
+    block[0] ^= loadBlock(streams.in);
+    keys.transform<Direction::Encrypt>(block);
+    storeBlock(streams.out, block[0]);
+  }
+  storeBlock(chain, block[0]);
+  return length;
+}
+
+[[JAOT_AES]] KernelResult decryptChain(Object &mode, Streams streams) {
+  uint8_t *chainBytes = bytesOf(chainField.get(mode), 0, blockSize);
+  if (!chainBytes)
+    return declined;
+  __m128i chain = loadBlock(chainBytes);
+  KernelResult result = runCodeBook<Direction::Decrypt>(*cipherField.get(mode), streams, &chain);
+  storeBlock(chainBytes, chain);
+  return result;
+}
+
+/// The counter's low half does not overflow.
+template <jint Count>
+[[JAOT_WIDE_CRYPTO]] Streams countWide(const RoundKeys &keys, Streams streams, Counter &counter) {
+  __m512i counters =
+      _mm512_broadcast_i32x4(std::bit_cast<__m128i>(counter)) + __m512i{0, 0, 1, 0, 2, 0, 3, 0};
+  for (; streams.left >= Count * blocksPerWide * blockSize; counter += Counter{Count} * blocksPerWide) {
+    __m512i blocks[Count];
+    for (__m512i &block : blocks) {
+      block = reversed(counters);
+      counters += _mm512_broadcast_i32x4(__m128i{blocksPerWide, 0});
+    }
+    keys.encrypt(blocks);
+    for (__m512i block : blocks) {
+      _mm512_storeu_si512(streams.out, block ^ _mm512_loadu_si512(streams.in));
+      streams.advance(sizeof(block));
+    }
+  }
+  return streams;
+}
+
+template <jint Count>
+[[JAOT_AES]] Streams countNarrow(const RoundKeys &keys, Streams streams, Counter &counter) {
+  while (streams.left >= Count * blockSize) {
+    __m128i blocks[Count];
+    for (__m128i &block : blocks)
+      block = reversed(std::bit_cast<__m128i>(counter++));
+    keys.transform<Direction::Encrypt>(blocks);
+    for (__m128i block : blocks) {
+      storeBlock(streams.out, block ^ loadBlock(streams.in));
+      streams.advance(blockSize);
+    }
+  }
+  return streams;
+}
+
+[[JAOT_AES]] KernelResult runCounterMode(Object &mode, Streams streams) {
+  uint8_t *counterBytes = bytesOf(counterField.get(mode), 0, blockSize);
+  uint8_t *keyStream = bytesOf(keyStreamField.get(mode), 0, blockSize);
+  RoundKeys keys(*cipherField.get(mode));
+  if (!streams || !counterBytes || !keyStream || !keys)
+    return declined;
+
+  jint length = streams.left;
+  auto counter = std::bit_cast<Counter>(reversed(loadBlock(counterBytes)));
+  jint used = usedField.get(mode);
+  auto useKeyStream = [&] {
+    for (; streams.left > 0 && used < blockSize; streams.advance(1))
+      *streams.out = *streams.in ^ keyStream[used++];
+  };
+  useKeyStream();
+  if (hasFeature(Feature::WideCrypto) && static_cast<uint64_t>(counter) < UINT64_MAX - length) {
+    streams = countWide<batch>(keys, streams, counter);
+    streams = countWide<1>(keys, streams, counter);
+  }
+  streams = countNarrow<batch>(keys, streams, counter);
+  streams = countNarrow<1>(keys, streams, counter);
+  if (streams.left > 0) {
+    __m128i block[] = {reversed(std::bit_cast<__m128i>(counter++))};
+    keys.transform<Direction::Encrypt>(block);
     storeBlock(keyStream, block[0]);
     used = 0;
     useKeyStream();
   }
-  storeBlock(counterBytes, nextCounter());
-  usedField.set(*mode, used);
+  storeBlock(counterBytes, reversed(std::bit_cast<__m128i>(counter)));
+  usedField.set(mode, used);
   return length;
 }
 
-/// GHASH on reversed blocks is POLYVAL with its key multiplied by x (RFC 8452, appendix A), and a sum of
-/// POLYVAL's products needs only one reduction.
-struct ProductSum {
-  __m128i low = _mm_setzero_si128();
-  __m128i middle = _mm_setzero_si128();
-  __m128i high = _mm_setzero_si128();
+template <Direction Way>
+KernelResult runCodeBookMode(Object &mode, Streams streams) {
+  return runCodeBook<Way>(*cipherField.get(mode), streams);
+}
 
-  ProductSum &add(__m128i left, __m128i right) {
-    low ^= _mm_clmulepi64_si128(left, right, 0x00);
-    middle ^= _mm_clmulepi64_si128(left, right, 0x01) ^ _mm_clmulepi64_si128(left, right, 0x10);
-    high ^= _mm_clmulepi64_si128(left, right, 0x11);
-    return *this;
-  }
-
-  __m128i reduced() const {
-    __m128i polynomial = _mm_set_epi64x(0, static_cast<int64_t>(0xC200000000000000));
-    __m128i folded = low ^ _mm_slli_si128(middle, 8);
-    for (int half = 0; half < 2; ++half)
-      folded = _mm_shuffle_epi32(folded, 0x4E) ^ _mm_clmulepi64_si128(folded, polynomial, 0x00);
-    return folded ^ high ^ _mm_srli_si128(middle, 8);
-  }
-};
-
-KernelResult hashBlocks(Array *source, jint from, jint count, Array *stateArray, Array *keyArray) {
-  const uint8_t *in = count < INT32_MAX / blockSize ? bytesOf(source, from, count * blockSize) : nullptr;
-  auto *state = rangeOf<int64_t>(stateArray, 0, 2);
-  const auto *key = rangeOf<uint64_t>(keyArray, 0, 2);
-  if (!in || !state || !key || count < 0)
-    return declined;
-
-  uint64_t overflow = key[0] >> 63;
-  __m128i powers[batch] = {
-      _mm_set_epi64x(static_cast<int64_t>((key[0] << 1 | key[1] >> 63) ^ overflow * 0xC200000000000000),
-                     static_cast<int64_t>(key[1] << 1 | overflow))};
-  __m128i hash = _mm_set_epi64x(state[0], state[1]);
-  for (jint power = 1; power < batch && count >= batch; ++power)
-    powers[power] = ProductSum().add(powers[power - 1], powers[0]).reduced();
-  for (; count >= batch; count -= batch) {
-    ProductSum sum;
-    for (jint index = 0; index < batch; ++index, in += blockSize)
-      sum.add(reversed(loadBlock(in)) ^ (index == 0 ? hash : _mm_setzero_si128()), powers[batch - 1 - index]);
-    hash = sum.reduced();
-  }
-  for (; count > 0; --count, in += blockSize)
-    hash = ProductSum().add(reversed(loadBlock(in)) ^ hash, powers[0]).reduced();
-  state[0] = _mm_extract_epi64(hash, 1);
-  state[1] = _mm_extract_epi64(hash, 0);
-  return 0;
+template <Direction Way>
+KernelResult runOneBlock(Object *cipher, Array *source, jint from, Array *target, jint to) {
+  return hasFeature(Feature::Aes) ? runCodeBook<Way>(*cipher, {source, from, blockSize, target, to})
+                                  : declined;
 }
 
 } // namespace
-} // namespace jaot
 
-#pragma clang attribute pop
-
-namespace jaot {
-
-static bool hasAes() {
-  return __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("avx2");
-}
+#define JAOT_MODE_KERNEL(name, run)                                                                          \
+  KernelResult jaotKernel##name(Object *mode, Array *source, jint from, jint length, Array *target,          \
+                                jint to) {                                                                   \
+    return hasFeature(Feature::Aes) ? run(*mode, {source, from, length, target, to}) : declined;             \
+  }
 
 extern "C" {
 
 KernelResult jaotKernelAesEncrypt(Object *cipher, Array *source, jint from, Array *target, jint to) {
-  return hasAes() ? transformBlock(true, cipher, source, from, target, to) : declined;
+  return runOneBlock<Direction::Encrypt>(cipher, source, from, target, to);
 }
 
 KernelResult jaotKernelAesDecrypt(Object *cipher, Array *source, jint from, Array *target, jint to) {
-  return hasAes() ? transformBlock(false, cipher, source, from, target, to) : declined;
+  return runOneBlock<Direction::Decrypt>(cipher, source, from, target, to);
 }
 
-KernelResult jaotKernelCounterMode(Object *mode, Array *source, jint from, jint length, Array *target,
-                                   jint to) {
-  return hasAes() ? runCounterMode(mode, source, from, length, target, to) : declined;
-}
-
-KernelResult jaotKernelGhash(Array *source, jint from, jint count, Array *state, Array *key) {
-  return hasAes() ? hashBlocks(source, from, count, state, key) : declined;
-}
+JAOT_MODE_KERNEL(CodeBookEncrypt, runCodeBookMode<Direction::Encrypt>)
+JAOT_MODE_KERNEL(CodeBookDecrypt, runCodeBookMode<Direction::Decrypt>)
+JAOT_MODE_KERNEL(ChainEncrypt, encryptChain)
+JAOT_MODE_KERNEL(ChainDecrypt, decryptChain)
+JAOT_MODE_KERNEL(CounterMode, runCounterMode)
 
 } // extern "C"
 

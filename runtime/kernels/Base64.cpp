@@ -1,8 +1,11 @@
 // Base64 (RFC 4648), 24 bytes to 32 characters at a time. Both alphabets are ranges of ASCII plus two
-// characters, so a digit and its character differ by an offset that a few comparisons choose.
+// characters, so a digit and its character differ by an offset that a few comparisons choose. AVX-512 takes
+// twice as much, and looks them up instead.
+#include "runtime/kernels/Features.h"
 #include "runtime/kernels/Kernel.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <immintrin.h>
 
@@ -21,7 +24,7 @@ struct Alphabet {
 
 Alphabet alphabetFor(jint isUrl) { return isUrl ? Alphabet{'-', '_'} : Alphabet{'+', '/'}; }
 
-[[gnu::target("avx2")]] void encodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
+[[JAOT_AVX2]] void encodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
   // The second half is read from four bytes early, so that no byte past the 24 is touched.
   __m256i bytes =
       _mm256_loadu2_m128i(reinterpret_cast<const __m128i *>(in + 8), reinterpret_cast<const __m128i *>(in));
@@ -38,7 +41,7 @@ Alphabet alphabetFor(jint isUrl) { return isUrl ? Alphabet{'-', '_'} : Alphabet{
 }
 
 /// False, with nothing written, if a character is not of the alphabet.
-[[gnu::target("avx2")]] bool decodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
+[[JAOT_AVX2]] bool decodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
   Lanes text;
   std::memcpy(&text, in, sizeof(text));
   Lanes digits = text == alphabet.digit62   ? Lanes{} + 62
@@ -60,17 +63,85 @@ Alphabet alphabetFor(jint isUrl) { return isUrl ? Alphabet{'-', '_'} : Alphabet{
 }
 
 /// The last step overlaps the one before it, so there is no remainder to do one group at a time.
-[[gnu::target("avx2")]] void encode(const uint8_t *in, size_t length, uint8_t *out, Alphabet alphabet) {
-  for (size_t done = 0; done + bytesPerStep < length; done += bytesPerStep)
+[[JAOT_AVX2]] void encode(const uint8_t *in, size_t done, size_t length, uint8_t *out, Alphabet alphabet) {
+  for (; done + bytesPerStep < length; done += bytesPerStep)
     encodeStep(in + done, out + done / 3 * 4, alphabet);
   size_t last = length - bytesPerStep;
   encodeStep(in + last, out + last / 3 * 4, alphabet);
 }
 
-[[gnu::target("avx2")]] jint decode(const uint8_t *in, jint steps, uint8_t *out, Alphabet alphabet) {
+[[JAOT_AVX2]] jint decode(const uint8_t *in, jint steps, uint8_t *out, Alphabet alphabet) {
   jint written = 0;
   for (; steps > 0 && decodeStep(in, out + written, alphabet); --steps, in += charactersPerStep)
     written += bytesPerStep;
+  return written;
+}
+
+constexpr jint wideBytes = 48;
+constexpr jint wideCharacters = 64;
+
+using WideTable = std::array<uint8_t, wideCharacters>;
+
+template <class Entry>
+constexpr WideTable tabulate(Entry entry) {
+  WideTable table{};
+  for (int index = 0; index < wideCharacters; ++index)
+    table[index] = static_cast<uint8_t>(entry(index));
+  return table;
+}
+
+constexpr int characterOf(int digit) {
+  return digit < 26 ? 'A' + digit : digit < 52 ? 'a' + digit - 26 : '0' + digit - 52;
+}
+
+/// Negative unless it is a letter or a decimal digit.
+constexpr int digitOf(int character) {
+  for (int digit = 0; digit < 62; ++digit)
+    if (characterOf(digit) == character)
+      return digit;
+  return -1;
+}
+
+[[JAOT_WIDE_CRYPTO]] __m512i loadTable(const WideTable &table) { return _mm512_loadu_si512(table.data()); }
+
+/// Returns how many bytes it took.
+[[JAOT_WIDE_CRYPTO]] size_t encodeWide(const uint8_t *in, size_t length, uint8_t *out, Alphabet alphabet) {
+  // Each group of three bytes is spread over four, reversed, so that its digits are runs of bits.
+  static constexpr WideTable spread = tabulate([](int index) { return index / 4 * 3 + 2 - index % 4 % 3; });
+  static constexpr WideTable shifts =
+      tabulate([](int index) { return index / 4 % 2 * 32 + 18 - index % 4 * 6; });
+  static constexpr WideTable common = tabulate(characterOf);
+  __m512i characters = _mm512_mask_set1_epi8(
+      _mm512_mask_set1_epi8(loadTable(common), 1ULL << 62, alphabet.digit62), 1ULL << 63, alphabet.digit63);
+  size_t done = 0;
+  for (; done + wideCharacters <= length; done += wideBytes, out += wideCharacters) {
+    __m512i groups = _mm512_permutexvar_epi8(loadTable(spread), _mm512_loadu_si512(in + done));
+    _mm512_storeu_si512(
+        out, _mm512_permutexvar_epi8(_mm512_multishift_epi64_epi8(loadTable(shifts), groups), characters));
+  }
+  return done;
+}
+
+/// Returns how many bytes it wrote.
+[[JAOT_WIDE_CRYPTO]] jint decodeWide(const uint8_t *in, jint steps, uint8_t *out, Alphabet alphabet) {
+  static constexpr WideTable lowCommon = tabulate(digitOf);
+  static constexpr WideTable highCommon = tabulate([](int index) { return digitOf(wideCharacters + index); });
+  static constexpr WideTable gather = tabulate([](int index) { return index / 3 * 4 + 2 - index % 3; });
+  __m512i digitsOf[] = {loadTable(lowCommon), loadTable(highCommon)};
+  for (auto [character, digit] : {std::pair<int, char>(alphabet.digit62, 62), {alphabet.digit63, 63}})
+    digitsOf[character / 64] = _mm512_mask_set1_epi8(digitsOf[character / 64], 1ULL << character % 64, digit);
+
+  jint written = 0;
+  for (; steps > 0; --steps, in += wideCharacters, written += wideBytes) {
+    __m512i text = _mm512_loadu_si512(in);
+    __m512i digits = _mm512_permutex2var_epi8(digitsOf[0], text, digitsOf[1]);
+    if (_mm512_movepi8_mask(text | digits))
+      break;
+    __m512i groups = _mm512_madd_epi16(_mm512_maddubs_epi16(digits, _mm512_set1_epi16(0x0140)),
+                                       _mm512_set1_epi32(0x00011000));
+    _mm512_mask_storeu_epi8(out + written, (1ULL << wideBytes) - 1,
+                            _mm512_permutexvar_epi8(loadTable(gather), groups));
+  }
   return written;
 }
 
@@ -83,12 +154,13 @@ KernelResult jaotKernelBase64Encode(Object *, Array *source, jint from, jint end
   const uint8_t *in = from >= 0 && end > from ? bytesOf(source, from, end - from) : nullptr;
   jint length = in ? end - from : 0;
   if (length < bytesPerStep || length % 3 != 0 || length > INT32_MAX / 2 || source == target ||
-      !__builtin_cpu_supports("avx2"))
+      !hasFeature(Feature::Avx2))
     return declined;
   uint8_t *out = bytesOf(target, to, length / 3 * 4);
   if (!out)
     return declined;
-  encode(in, length, out, alphabetFor(isUrl));
+  size_t done = hasFeature(Feature::WideCrypto) ? encodeWide(in, length, out, alphabetFor(isUrl)) : 0;
+  encode(in, done, length, out, alphabetFor(isUrl));
   return 0;
 }
 
@@ -97,10 +169,13 @@ KernelResult jaotKernelBase64Decode(Object *, Array *source, jint from, jint end
                                     jint isUrl, jint) {
   const uint8_t *in = from >= 0 && end > from ? bytesOf(source, from, end - from) : nullptr;
   uint8_t *out = bytesOf(target, to, 0);
-  if (!in || !out || source == target || !__builtin_cpu_supports("avx2"))
+  if (!in || !out || source == target || !hasFeature(Feature::Avx2))
     return declined;
   jint steps = std::min((end - from) / charactersPerStep, (target->length - to) / bytesPerStep);
-  jint written = decode(in, steps, out, alphabetFor(isUrl));
+  jint written = hasFeature(Feature::WideCrypto) ? decodeWide(in, steps / 2, out, alphabetFor(isUrl)) : 0;
+  jint stepsDone = written / bytesPerStep;
+  written += decode(in + ptrdiff_t{stepsDone} * charactersPerStep, steps - stepsDone, out + written,
+                    alphabetFor(isUrl));
   return written > 0 ? written : declined;
 }
 

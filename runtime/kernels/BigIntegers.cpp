@@ -3,6 +3,8 @@
 #include "runtime/kernels/Kernel.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace jaot {
 namespace {
@@ -46,6 +48,25 @@ struct Column {
       add(left[i], right[index - i]);
   }
 
+  /// The same for a square's whole diagonal, on which each product but the middle one comes twice.
+  void addSquareDiagonal(const Limb *limbs, size_t index, size_t begin) {
+    Column half;
+    half.addDiagonal(limbs, limbs, index, begin, (index + 1) / 2);
+    high += (half.high << 1 | static_cast<Limb>(half.low >> 127)) +
+            (__builtin_add_overflow(low, half.low << 1, &low) ? 1 : 0);
+    if (index % 2 == 0)
+      add(limbs[index / 2], limbs[index / 2]);
+  }
+
+  /// The diagonal of a product whose factors both have this size, and may be the same.
+  void addProduct(const Limb *left, const Limb *right, size_t index, size_t size) {
+    size_t begin = index < size ? 0 : index - size + 1;
+    if (left == right)
+      addSquareDiagonal(left, index, begin);
+    else
+      addDiagonal(left, right, index, begin, std::min(index + 1, size));
+  }
+
   Limb shiftOut() {
     auto word = static_cast<Limb>(low);
     low = Wide{high} << 64 | low >> 64;
@@ -58,14 +79,14 @@ struct Column {
 bool montgomery(const Limb *a, const Limb *b, const Limb *n, Limb inverse, size_t size, Limb *result) {
   Column column;
   for (size_t index = 0; index < size; ++index) {
-    column.addDiagonal(a, b, index, 0, index + 1);
+    column.addProduct(a, b, index, size);
     column.addDiagonal(result, n, index, 0, index);
     result[index] = static_cast<Limb>(column.low) * inverse;
     column.add(result[index], n[0]);
     column.shiftOut();
   }
   for (size_t index = size; index < 2 * size; ++index) {
-    column.addDiagonal(a, b, index, index - size + 1, size);
+    column.addProduct(a, b, index, size);
     column.addDiagonal(result, n, index, index - size + 1, size);
     result[index - size] = column.shiftOut();
   }
@@ -133,9 +154,10 @@ Array *jaotKernelMontgomeryMultiply(Array *left, Array *right, Array *modulus, j
   Limb n[maxLimbs];
   Limb result[maxLimbs];
   size_t size = toLimbs(x, length, a);
-  toLimbs(y, length, b);
+  if (y != x)
+    toLimbs(y, length, b);
   toLimbs(m, length, n);
-  bool overflows = montgomery(a, b, n, inverse, size, result);
+  bool overflows = montgomery(a, y == x ? a : b, n, inverse, size, result);
   while (overflows || !isBelow(result, n, size))
     overflows &= !subtract(result, n, size);
   toInts(result, z, length);
@@ -144,6 +166,39 @@ Array *jaotKernelMontgomeryMultiply(Array *left, Array *right, Array *modulus, j
 
 Array *jaotKernelMontgomerySquare(Array *value, Array *modulus, jint length, jlong inverse, Array *product) {
   return jaotKernelMontgomeryMultiply(value, value, modulus, length, inverse, product);
+}
+
+/// The step of long division: takes factor * multiplier from the ints after `offset`, and returns the borrow.
+KernelResult jaotKernelBigMultiplySubtract(Object *, Array *remainder, Array *factor, jint multiplier,
+                                           jint length, jint offset) {
+  auto *target = offset < INT32_MAX ? rangeOf<uint32_t>(remainder, offset + 1, length) : nullptr;
+  const auto *source = rangeOf<uint32_t>(factor, 0, length);
+  if (!target || !source || remainder == factor)
+    return declined;
+  auto limbAt = [](const uint32_t *ints) {
+    Limb swapped = 0;
+    std::memcpy(&swapped, ints, sizeof(swapped));
+    return std::rotl(swapped, 32);
+  };
+  Limb scale = static_cast<uint32_t>(multiplier);
+  Limb borrow = 0;
+  for (; length >= 2; length -= 2) {
+    Wide product = Wide{limbAt(source + length - 2)} * scale;
+    Limb difference = 0;
+    Limb next =
+        static_cast<Limb>(product >> 64) +
+        (__builtin_sub_overflow(limbAt(target + length - 2), static_cast<Limb>(product), &difference) ? 1
+                                                                                                      : 0);
+    borrow = next + (__builtin_sub_overflow(difference, borrow, &difference) ? 1 : 0);
+    difference = std::rotl(difference, 32);
+    std::memcpy(target + length - 2, &difference, sizeof(difference));
+  }
+  if (length == 1) {
+    Limb product = source[0] * scale + borrow;
+    borrow =
+        (product >> 32) + (__builtin_sub_overflow(target[0], static_cast<uint32_t>(product), target) ? 1 : 0);
+  }
+  return static_cast<jint>(borrow);
 }
 
 } // extern "C"

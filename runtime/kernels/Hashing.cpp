@@ -1,7 +1,9 @@
 // The polynomial hash of strings and arrays: h = 31 * h + element.
+#include "runtime/kernels/Features.h"
 #include "runtime/kernels/Kernel.h"
 
 #include <array>
+#include <immintrin.h>
 
 namespace jaot {
 namespace {
@@ -30,8 +32,26 @@ template <size_t Step, class T>
 }
 
 template <class T>
-[[gnu::target("avx2")]] uint32_t hashBlocks(uint32_t hash, const T *&elements, size_t &count) {
+[[JAOT_AVX2]] uint32_t hashBlocks(uint32_t hash, const T *&elements, size_t &count) {
   return hashSteps<8>(hashSteps<blockSize>(hash, elements, count), elements, count);
+}
+
+/// With no branch on the length of a short string: the first block is taken to begin with zeros.
+[[JAOT_AVX512, clang::min_vector_width(512)]] uint32_t hashLatin1(uint32_t hash, const uint8_t *bytes,
+                                                                  size_t count) {
+  using Sums [[gnu::vector_size(blockSize * sizeof(uint32_t))]] = uint32_t;
+  using Bytes [[gnu::vector_size(blockSize)]] = uint8_t;
+  size_t missing = -count % blockSize;
+  const uint8_t *block = bytes - missing;
+  Sums sums = __builtin_convertvector(Bytes(_mm256_maskz_loadu_epi8(~0U << missing, block)), Sums);
+  hash *= powers[missing];
+  while ((block += blockSize) < bytes + count) {
+    sums = sums * powers[0] + __builtin_convertvector(Bytes(_mm256_loadu_epi8(block)), Sums);
+    hash *= powers[0];
+  }
+  Sums weights;
+  __builtin_memcpy(&weights, &powers[1], sizeof(weights));
+  return hash + __builtin_reduce_add(sums * weights);
 }
 
 template <class T>
@@ -41,7 +61,10 @@ KernelResult hashRange(Array *array, jint from, jint length, jint initial) {
     return declined;
   size_t count = length;
   auto hash = static_cast<uint32_t>(initial);
-  if (count >= 16 && __builtin_cpu_supports("avx2"))
+  if constexpr (std::is_same_v<T, uint8_t>)
+    if (count > 0 && hasFeature(Feature::Avx512))
+      return static_cast<jint>(hashLatin1(hash, elements, count));
+  if (count >= 16 && hasFeature(Feature::Avx2))
     hash = hashBlocks(hash, elements, count);
   return static_cast<jint>(hashSteps<1>(hashSteps<4>(hash, elements, count), elements, count));
 }

@@ -1,3 +1,4 @@
+#include "runtime/kernels/Crc.h"
 #include "runtime/natives/io/SystemCalls.h"
 
 #include <libdeflate.h>
@@ -34,9 +35,9 @@ jint updateWithBuffer(jint sum, jlong address, jint offset, jint length) {
 
 } // namespace
 
-JAOT_NATIVES("java/util/zip/CRC32", native<updateWithByte<libdeflate_crc32>>("update"),
-             native<updateWithArray<libdeflate_crc32>>("updateBytes0"),
-             native<updateWithBuffer<libdeflate_crc32>>("updateByteBuffer0"));
+JAOT_NATIVES("java/util/zip/CRC32", native<updateWithByte<updateCrc32>>("update"),
+             native<updateWithArray<updateCrc32>>("updateBytes0"),
+             native<updateWithBuffer<updateCrc32>>("updateByteBuffer0"));
 
 JAOT_NATIVES("java/util/zip/Adler32", native<updateWithByte<libdeflate_adler32>>("update"),
              native<updateWithArray<libdeflate_adler32>>("updateBytes"),
