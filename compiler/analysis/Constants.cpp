@@ -18,6 +18,9 @@ bool isImmutableField(const Field &field) {
   // reflection.
   constexpr std::string_view trusted[] = {
       "java/lang/invoke/",
+      "java/lang/reflect/Constructor",
+      "java/lang/reflect/Field",
+      "java/lang/reflect/Method",
       "java/lang/String",
       "java/lang/Integer",
       "java/lang/Long",
@@ -57,6 +60,7 @@ bool isConstantField(const Field &field, Object &base) {
     return false;
   // A lambda form may get other code later, but only code that does the same.
   bool isSetOnce = field.isStable || (field.isInjected && field.name == "vmMember") ||
+                   (field.name == "clazz" && field.holder->name == "java/lang/invoke/MemberName") ||
                    (field.name == "vmentry" && field.holder->name == "java/lang/invoke/LambdaForm");
   if (isSetOnce && hasStableValue(&base.at<char>(field.offset), field.type))
     return true;

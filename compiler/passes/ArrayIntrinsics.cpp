@@ -103,11 +103,11 @@ Value *putChar(IntrinsicCall call) {
 
 constexpr IntrinsicMethod arrayMethods[] = {
     {"java/lang/Object", "clone", "", cloneArray,
-     [](ArrayRef<Facts> facts) { return arrayBound(facts[0]) != nullptr; }},
+     [](const IntrinsicSite &site) { return arrayBound(site.facts[0]) != nullptr; }},
     {"java/lang/StringUTF16", "getChar", "", getChar},
     {"java/lang/StringUTF16", "putChar", "", putChar},
     {"java/lang/System", "arraycopy", "", arraycopy,
-     [](ArrayRef<Facts> facts) { return arrayBound(facts[0]) || arrayBound(facts[2]); }},
+     [](const IntrinsicSite &site) { return arrayBound(site.facts[0]) || arrayBound(site.facts[2]); }},
     {"java/lang/reflect/Array", "newArray", "", newArray},
 };
 

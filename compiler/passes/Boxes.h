@@ -15,10 +15,10 @@ inline bool isBoxing(const Method &method) {
          name == "java/lang/Short" || name == "java/lang/Byte" || name == "java/lang/Boolean";
 }
 
-/// The JDK asks this before it specializes a method handle, which would change a form that has been folded.
-/// Its bytecode says no, so it too is inlined last, when the handle is not going to be a constant.
+/// Reflection asks this to choose between code that folds and code that is shared. Its bytecode says no, so
+/// it too is inlined last, when the object is not going to be a constant.
 inline bool asksIfConstant(const Method &method) {
-  return method.name == "isCompileConstant" && method.holder->name == "java/lang/invoke/MethodHandleImpl";
+  return method.name == "isConstant" && method.holder->name == "jdk/internal/reflect/Callee";
 }
 
 /// The boxing method that a value is a call of, or null.

@@ -3,6 +3,8 @@
 #include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Expansion.h"
 #include "compiler/frontend/Kernels.h"
+#include "compiler/passes/Passes.h"
+#include "compiler/passes/TypeTests.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/IR/IntrinsicsX86.h>
@@ -97,8 +99,12 @@ Value *isInstance(IntrinsicCall call) {
 }
 
 Value *isAssignableFrom(IntrinsicCall call) {
-  call.builder.fallBackIf(call.builder.CreateICmpNE(call.builder.argument(0), call.builder.argument(1)));
-  return call.builder.getInt32(1);
+  Expansion &builder = call.builder;
+  builder.throwByOriginalIf(builder.CreateIsNull(builder.argument(1)));
+  Value *wanted = builder.call(Marker::ClassOfMirror, builder.argument(0));
+  return builder.CreateZExt(
+      isSubtype(builder, builder.call(Marker::ClassOfMirror, builder.argument(1)), wanted),
+      builder.getInt32Ty());
 }
 
 template <size_t Offset>
@@ -197,7 +203,7 @@ constexpr IntrinsicMethod intrinsics[] = {
 const IntrinsicMethod *findIntrinsic(const Method &method) {
   if (!method.holder->isJdk())
     return nullptr;
-  for (ArrayRef<IntrinsicMethod> table : {ArrayRef(intrinsics), arrayIntrinsics()})
+  for (ArrayRef<IntrinsicMethod> table : {ArrayRef(intrinsics), arrayIntrinsics(), reflectionIntrinsics()})
     for (const IntrinsicMethod &row : table)
       if (method.name == row.name && method.holder->name == row.className &&
           (row.shape.empty() || method.shape == row.shape))
@@ -213,7 +219,7 @@ bool isIntrinsic(const Method &method) {
 
 bool expandIntrinsic(Unit &unit, CallBase &call, const Method &method, ArrayRef<Facts> facts) {
   const IntrinsicMethod *row = findIntrinsic(method);
-  if (call.hasFnAttr(fallbackAttribute) || (row && row->applies && !row->applies(facts)))
+  if (call.hasFnAttr(fallbackAttribute) || (row && row->applies && !row->applies({unit, call, facts})))
     return false;
   Expansion builder(unit, call);
   if (hasKernel(method)) {
@@ -224,6 +230,19 @@ bool expandIntrinsic(Unit &unit, CallBase &call, const Method &method, ArrayRef<
     builder.finish(row ? row->expand({builder, facts}) : expandUnsafeIntrinsic(builder, method));
   }
   return true;
+}
+
+void expandWaitingIntrinsics(Unit &unit, Function &function) {
+  for (CallBase *call : callsLastFirst(function)) {
+    std::optional<Callee> callee = unit.calleeOf(*call);
+    if (!callee || callee->kind != Callee::Direct || !callee->method->isNative() ||
+        call->hasFnAttr(fallbackAttribute))
+      continue;
+    if (const IntrinsicMethod *row = findIntrinsic(*callee->method); row && row->hasGeneralForm) {
+      Expansion builder(unit, *call);
+      builder.finish(row->expand({builder, {}}));
+    }
+  }
 }
 
 } // namespace jaot::ir

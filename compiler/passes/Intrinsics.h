@@ -13,6 +13,13 @@ struct IntrinsicCall {
   ArrayRef<Facts> facts;
 };
 
+/// A call that has not been touched yet.
+struct IntrinsicSite {
+  const Unit &unit;
+  const CallBase &call;
+  ArrayRef<Facts> facts;
+};
+
 struct IntrinsicMethod {
   std::string_view className;
   std::string_view name;
@@ -20,16 +27,21 @@ struct IntrinsicMethod {
   /// Returns the result, or null for void.
   Value *(*expand)(IntrinsicCall call);
   /// For one that has to wait until enough is known.
-  bool (*applies)(ArrayRef<Facts> facts) = nullptr;
+  bool (*applies)(const IntrinsicSite &site) = nullptr;
+  /// It has a form for the case that this never happens, too.
+  bool hasGeneralForm = false;
 };
 
 /// Whether expandIntrinsic might take a call of this method.
 bool isIntrinsic(const Method &method);
 /// Replaces the call, if it can.
 bool expandIntrinsic(Unit &unit, CallBase &call, const Method &method, ArrayRef<Facts> facts);
+/// Ends the wait of those that have a general form.
+void expandWaitingIntrinsics(Unit &unit, Function &function);
 
 // The families that have files of their own.
 ArrayRef<IntrinsicMethod> arrayIntrinsics();
+ArrayRef<IntrinsicMethod> reflectionIntrinsics();
 bool isUnsafeIntrinsic(const Method &method);
 Value *expandUnsafeIntrinsic(Expansion &builder, const Method &method);
 

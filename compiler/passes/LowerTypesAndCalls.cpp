@@ -1,74 +1,18 @@
 // Type tests and calls, as loads from class metadata. LLVM then shares and hoists those like any others.
 #include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Expansion.h"
-#include "compiler/passes/Facts.h"
+#include "compiler/passes/Intrinsics.h"
 #include "compiler/passes/Passes.h"
+#include "compiler/passes/TypeTests.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace jaot::ir {
 namespace {
 
-/// The entry of a class's interface table that would name the interface; see Class::interfaceEntry.
-Value *interfaceEntry(Builder &builder, Value *klass, Class &interface) {
-  Value *hash = builder.CreateMul(builder.loadMetadata(klass, offsetof(Class, interfaceMultiplier)),
-                                  builder.unit.address(&interface));
-  Value *index = builder.CreateLShr(hash, builder.loadMetadata(klass, offsetof(Class, interfaceShift)));
-  Value *table = builder.metadataField(builder.loadMetadata(klass, offsetof(Class, interfaceTable)), 0);
-  return builder.CreateGEP(builder.getInt64Ty(), table, builder.CreateZExt(index, builder.getInt64Ty()));
-}
-
-Value *namesInterface(Builder &builder, Value *entry, Class &interface) {
-  return builder.CreateICmpEQ(builder.loadMetadata(entry, offsetof(InterfaceEntry, interface)),
-                              builder.unit.address(&interface));
-}
-
 Value *vtableSlot(Builder &builder, Value *klass, const Method &method) {
   return builder.loadMetadata(
       klass, static_cast<int64_t>(sizeof(Class) + method.dispatchIndex * sizeof(CodeAddress)));
-}
-
-/// `condition ? known : otherwise()`, with the second part in a block of its own.
-Value *shortCircuit(Builder &builder, Value *condition, Value *known, function_ref<Value *()> otherwise) {
-  BasicBlock *start = builder.GetInsertBlock();
-  BasicBlock *done = builder.newBlock();
-  BasicBlock *more = builder.newBlock();
-  builder.CreateCondBr(condition, done, more);
-  builder.SetInsertPoint(more);
-  Value *computed = otherwise();
-  BasicBlock *end = builder.CreateBr(done)->getParent();
-  builder.SetInsertPoint(done);
-  PHINode *result = builder.CreatePHI(known->getType(), 2);
-  result->addIncoming(known, start);
-  result->addIncoming(computed, end);
-  return result;
-}
-
-Value *isSubtype(Builder &builder, Value *klass, Value *wanted) {
-  auto isSecondarySubtype = [&] {
-    Function *function = builder.unit.leaf("jaotIsSecondarySubtype", "III");
-    function->setDoesNotAccessMemory();
-    return builder.CreateIsNotNull(builder.call(function, {klass, wanted}));
-  };
-
-  Class *known = metadataOf<Class>(wanted);
-  if (!known) {
-    Value *offset = builder.loadMetadata(wanted, offsetof(Class, checkOffset));
-    Value *found = builder.CreateICmpEQ(builder.loadMetadata(builder.CreateAdd(klass, offset), 0), wanted);
-    return shortCircuit(builder, found, builder.getTrue(), [&] {
-      Value *isSettled = builder.CreateICmpNE(offset, builder.getInt32(offsetof(Class, self)));
-      return shortCircuit(builder, isSettled, builder.getFalse(), isSecondarySubtype);
-    });
-  }
-  if (hasNoSubtypes(*known))
-    return builder.CreateICmpEQ(klass, wanted);
-  if (known->isInterface())
-    return namesInterface(builder, interfaceEntry(builder, klass, *known), *known);
-  if (known->checkOffset != offsetof(Class, self))
-    return builder.CreateICmpEQ(builder.loadMetadata(klass, known->checkOffset), wanted);
-  if (known->component && !known->component->super)
-    return builder.isObjectArrayClass(klass);
-  return shortCircuit(builder, builder.CreateICmpEQ(klass, wanted), builder.getTrue(), isSecondarySubtype);
 }
 
 Value *lowerMarker(Expansion &builder, Marker marker) {
@@ -128,6 +72,12 @@ Value *selectCode(Builder &builder, Value *receiver, Method &method, bool isComp
                               static_cast<int64_t>(method.dispatchIndex * sizeof(CodeAddress)));
 }
 
+/// A method that is interpreted now may be compiled later.
+Value *codeOf(Builder &builder, Value *method) {
+  return builder.load(builder.metadataField(method, offsetof(Method, code)), Type::Int,
+                      builder.unit.aliasTag("code", false), AtomicOrdering::Unordered);
+}
+
 Value *lowerCall(Expansion &builder, const Callee &callee, bool isCompact) {
   Unit &unit = builder.unit;
   SmallVector<Value *> all = builder.arguments();
@@ -135,17 +85,15 @@ Value *lowerCall(Expansion &builder, const Callee &callee, bool isCompact) {
   llvm::Type *type = builder.resultType();
   switch (callee.kind) {
   case Callee::Direct:
-    return builder.callWithR10(unit.stub("jaotInterpretDirect"), unit.address(callee.method), type,
-                               arguments);
+    return builder.callWithR10(codeOf(builder, unit.address(callee.method)), unit.address(callee.method),
+                               type, arguments);
   case Callee::Dispatch:
     return builder.callWithR10(selectCode(builder, arguments[0], *callee.method, isCompact),
                                unit.address(callee.method), type, arguments);
   case Callee::Indirect:
-    return builder.callWithR10(builder.loadMetadata(arguments[0], offsetof(Method, code)), arguments[0], type,
-                               arguments.drop_front());
+    return builder.callWithR10(codeOf(builder, arguments[0]), arguments[0], type, arguments.drop_front());
   case Callee::IndirectDispatch:
-    return builder.callWithR10(unit.stub("jaotInterpretSelected"), arguments[0], type,
-                               arguments.drop_front());
+    return builder.callWithR10(unit.stub("jaotInvokeMember"), arguments[0], type, arguments.drop_front());
   case Callee::Execute: {
     Value *operands = builder.spillSlots(arguments.drop_front(2));
     return builder.fromSlot(builder.call(Entry::ExecuteInstruction, {arguments[0], arguments[1], operands}),
@@ -164,6 +112,7 @@ bool needsClass(Marker marker) {
 } // namespace
 
 void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
+  expandWaitingIntrinsics(unit, function);
   for (CallBase *call : callsLastFirst(function)) {
     if (std::optional<Marker> marker = unit.markerOf(call); marker && needsClass(*marker)) {
       Expansion builder(unit, *call);

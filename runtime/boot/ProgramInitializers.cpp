@@ -42,6 +42,7 @@ constexpr std::string_view cacheClasses[] = {
     "!java/lang/reflect/Proxy*",
     "java/math/*",
     "java/nio/charset/*",
+    "java/util/Arrays",
     "jdk/internal/access/*",
     "jdk/internal/classfile/*",
     "jdk/internal/constant/*",
@@ -138,6 +139,20 @@ public:
     }
   }
 
+  /// Making a handle of a static field is harmless. Using it is not seen as a use of the field, but as this.
+  void onStaticFieldHandle(const Field &field) override {
+    if (isOfPack(*field.holder))
+      onStaticField(field, /*isStore=*/true);
+    else
+      fieldsWithHandles.push_back(&field);
+  }
+
+  void onRawAccess(Object *base) override {
+    for (const Field *field : fieldsWithHandles)
+      if (field->staticBase() == base && !isInnermostInitializer(*field->holder))
+        reportImpurity(concat("uses a handle of a static field of ", field->holder->externalName()));
+  }
+
   void onInitialization(Class &klass) override {
     if (!klass.findMethod("<clinit>"))
       return;
@@ -166,6 +181,7 @@ private:
   }
 
   std::unordered_set<const Class *> compiled;
+  std::vector<const Field *> fieldsWithHandles;
 };
 
 } // namespace

@@ -16,6 +16,11 @@ constexpr std::string_view pureNatives[] = {
 #include "runtime/boot/PureNatives.def"
 };
 
+void refuseIfLate(const Field &field) {
+  if (field.isLate && vmOptions().isBuildTime)
+    reportImpurity(concat("reads ", field.holder->name, '.', field.name, ", which is in LateFields.def"));
+}
+
 } // namespace
 
 void markLateFields() {
@@ -34,10 +39,20 @@ void checkNativeIsPure(const Method &method) {
 }
 
 void checkStaticFieldIsPure(const Field &field, bool isStore) {
-  if (field.isLate && vmOptions().isBuildTime)
-    reportImpurity(concat("reads ", field.holder->name, '.', field.name, ", which is in LateFields.def"));
+  refuseIfLate(field);
   if (TrialRules *rules = activeTrialRules())
     rules->onStaticField(field, isStore);
+}
+
+void checkStaticFieldHandleIsPure(const Field &field) {
+  refuseIfLate(field);
+  if (TrialRules *rules = activeTrialRules())
+    rules->onStaticFieldHandle(field);
+}
+
+void checkRawAccessIsPure(Object *base) {
+  if (TrialRules *rules = activeTrialRules())
+    rules->onRawAccess(base);
 }
 
 void checkInitializationIsPure(Class &klass) {

@@ -15,6 +15,8 @@ void markLateFields();
 // The VM's calls, which do nothing at run time.
 void checkNativeIsPure(const Method &method);
 void checkStaticFieldIsPure(const Field &field, bool isStore);
+void checkStaticFieldHandleIsPure(const Field &field);
+void checkRawAccessIsPure(Object *base);
 void checkInitializationIsPure(Class &klass);
 
 /// Throws a Java error during a trial, and is fatal otherwise.

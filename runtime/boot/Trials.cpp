@@ -19,7 +19,8 @@ namespace jaot {
 namespace {
 
 /// Counting steps, not time, gives the same verdict on any machine.
-constexpr uint64_t maxSteps = 2'000'000;
+constexpr uint64_t maxInitializerSteps = 2'000'000;
+constexpr uint64_t maxCompilerSteps = 50'000'000;
 /// For what steps do not measure, such as copying huge arrays.
 constexpr itimerval maxProcessorTime{.it_value = {.tv_sec = 5}};
 
@@ -28,7 +29,9 @@ enum class Verdict : uint8_t { Untried, Pure, Impure };
 /// The state of a copy.
 struct Trial {
   TrialRules &rules;
-  std::span<Class *const> classes;
+  FunctionRef<void(size_t)> run;
+  std::span<Class *const> classes; // Those that the runs initialize, if that is what they do.
+  uint64_t maxSteps;
   std::span<Verdict> verdicts; // Shared with the original.
   Handle failure;              // Made ahead, as making it is impure.
   size_t current = 0;
@@ -40,21 +43,22 @@ constinit Trial *trial = nullptr;
 
 void noteFailure(std::string_view reason) {
   if (!std::exchange(trial->hasFailed, true) && vmOptions().verboseInitializers) {
-    std::fprintf(stderr, "[left for run time] %s: %.*s\n",
-                 trial->classes[trial->current]->externalName().c_str(), static_cast<int>(reason.size()),
+    std::string subject =
+        trial->classes.empty() ? "a call site" : trial->classes[trial->current]->externalName();
+    std::fprintf(stderr, "[left for run time] %s: %.*s\n", subject.c_str(), static_cast<int>(reason.size()),
                  reason.data());
   }
 }
 
-void tryClass(Class &klass) {
+void tryCurrent() {
   trial->steps = 0;
   trial->hasFailed = false;
   setitimer(ITIMER_VIRTUAL, &maxProcessorTime, nullptr);
   Thread::current().stackLimit = raisedStackLimit;
   BootError error = tryJava([&] {
-    initializeClass(klass);
-    if (!trial->hasFailed)
-      trial->rules.afterInitializing(klass);
+    trial->run(trial->current);
+    if (!trial->hasFailed && !trial->classes.empty())
+      trial->rules.afterInitializing(*trial->classes[trial->current]);
   });
   if (error)
     noteFailure(concat("throws ", *error));
@@ -70,12 +74,12 @@ void tryClass(Class &klass) {
       state.classes[index]->state = ClassState::Failed;
   }
   trial = &state;
-  for (; state.current < state.classes.size(); ++state.current) {
+  for (; state.current < state.verdicts.size(); ++state.current) {
     Verdict &verdict = state.verdicts[state.current];
     if (verdict == Verdict::Impure)
       continue;
     verdict = Verdict::Impure;
-    tryClass(*state.classes[state.current]);
+    tryCurrent();
     if (!state.hasFailed)
       verdict = Verdict::Pure;
   }
@@ -104,26 +108,35 @@ BootError judge(const Trial &state) {
   return std::nullopt;
 }
 
+BootError runThoseThatPass(size_t count, Trial state) {
+  if (count == 0)
+    return std::nullopt;
+  void *shared = mmap(nullptr, count, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED)
+    return concat("cannot map memory: ", std::strerror(errno));
+  state.verdicts = {static_cast<Verdict *>(shared), count};
+  BootError error = judge(state);
+  for (size_t index = 0; index < count && !error; ++index)
+    if (state.verdicts[index] == Verdict::Pure)
+      error = tryJava([&] { state.run(index); });
+  munmap(shared, count);
+  return error;
+}
+
 } // namespace
 
 BootError initializeIfPure(std::span<Class *const> classes, TrialRules &rules) {
-  if (classes.empty())
-    return std::nullopt;
-  void *shared = mmap(nullptr, classes.size(), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED)
-    return concat("cannot map memory: ", std::strerror(errno));
-  Trial state{rules, classes, {static_cast<Verdict *>(shared), classes.size()}};
-  BootError error = judge(state);
-  for (size_t index = 0; index < classes.size() && !error; ++index) {
+  auto initialize = [&](size_t index) {
     Class &klass = *classes[index];
-    if (state.verdicts[index] != Verdict::Pure)
-      continue;
-    error = tryJava([&] { initializeClass(klass); });
-    if (vmOptions().verboseInitializers && klass.findMethod("<clinit>"))
+    initializeClass(klass);
+    if (!trial && vmOptions().verboseInitializers && klass.hasInitializer)
       std::fprintf(stderr, "[initialized ahead] %s\n", klass.externalName().c_str());
-  }
-  munmap(shared, classes.size());
-  return error;
+  };
+  return runThoseThatPass(classes.size(), {rules, initialize, classes, maxInitializerSteps});
+}
+
+BootError runIfPure(size_t count, FunctionRef<void(size_t)> step, TrialRules &rules) {
+  return runThoseThatPass(count, {rules, step, {}, maxCompilerSteps});
 }
 
 TrialRules *activeTrialRules() { return trial && !trial->hasFailed ? &trial->rules : nullptr; }
@@ -138,7 +151,7 @@ void failTrial(std::string_view reason) {
 bool isOnTrial() { return trial != nullptr; }
 
 void countTrialStep() {
-  if (++trial->steps > maxSteps) {
+  if (++trial->steps > trial->maxSteps) {
     noteFailure("takes too long");
     _exit(EXIT_SUCCESS); // A loop could catch any error.
   }

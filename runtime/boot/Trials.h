@@ -7,6 +7,7 @@
 
 #include "runtime/boot/Boot.h"
 #include "runtime/loader/Class.h"
+#include "runtime/support/FunctionRef.h"
 
 namespace jaot {
 
@@ -21,12 +22,18 @@ public:
   /// Before an instruction uses a static field: once, or each time for as long as its class is not
   /// initialized.
   virtual void onStaticField(const Field &, bool /*isStore*/) {}
+  /// Before java.lang.invoke is told where a static field lies.
+  virtual void onStaticFieldHandle(const Field &) {}
+  /// Before each access through Unsafe.
+  virtual void onRawAccess(Object * /*base*/) {}
   /// On each request to initialize a class that is not initialized yet.
   virtual void onInitialization(Class &) {}
   virtual void afterInitializing(Class &) {}
 };
 
 BootError initializeIfPure(std::span<Class *const> classes, TrialRules &rules);
+/// The same for steps of the compiler's own, which may take longer. One that throws has failed too.
+BootError runIfPure(size_t count, FunctionRef<void(size_t)> step, TrialRules &rules);
 
 /// Null outside a trial, and once its initializer has failed.
 TrialRules *activeTrialRules();

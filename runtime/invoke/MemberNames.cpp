@@ -223,7 +223,7 @@ Object *getMemberVmInfo(Object *name) {
 
 Object *staticFieldBase(Object *name) {
   const Field &field = fieldNamedBy(name, true);
-  checkStaticFieldIsPure(field, /*isStore=*/true);
+  checkStaticFieldHandleIsPure(field);
   return field.staticBase();
 }
 

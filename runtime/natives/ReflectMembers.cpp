@@ -62,20 +62,7 @@ ObjectArray *getParameters(Object *executable) {
   raiseMismatch(*argument, classOf(declared));
 }
 
-/// The accessor has checked the receiver and the number of arguments. What the method throws is left pending.
-Value invokeWithBoxes(Method &method, std::string_view shape, ObjectArray &types, Object *receiver,
-                      ObjectArray *boxes) {
-  jint index = 0;
-  return invokeStreamed(method, shape, [&](Type type) -> Value {
-    if (receiver)
-      return {.l = std::exchange(receiver, nullptr)};
-    Value value = convertArgument(boxes->get(index), type, *static_cast<Mirror *>(types.get(index)));
-    ++index;
-    return value;
-  });
-}
-
-// An accessor keeps its Method as an address, which fits in an int, and keeps the class alive beside it.
+// A Callee keeps its Method as an address, which fits in an int, and keeps the class alive beside it.
 jint addressOfMethod(Object *executable) {
   return static_cast<jint>(reinterpret_cast<uintptr_t>(&methodOf(*executable)));
 }
@@ -84,28 +71,36 @@ Method &methodAt(jint address) {
   return *reinterpret_cast<Method *>(uintptr_t{static_cast<uint32_t>(address)});
 }
 
-/// A primitive result comes as the bits of its slot, for Java to box.
-template <class Result>
-Result invokeMethod(jint address, ObjectArray *types, Object *receiver, ObjectArray *arguments) {
-  Method &method = methodAt(address);
-  if (method.isStatic()) {
-    initializeClass(*method.holder);
-    receiver = nullptr;
-  }
-  Method &selected = receiver ? selectMethod(*receiver->klass, method) : method;
-  return fromValue<Result>(invokeWithBoxes(selected, method.shape, *types, receiver, arguments));
+Method &selectFor(Method &method, Object *receiver) {
+  return method.isStatic() ? method : selectMethod(*receiver->klass, method);
 }
 
-/// Deserialization instantiates one class with the constructor of a superclass.
-Object *instantiate(Mirror *instantiated, jint constructor, ObjectArray *types, ObjectArray *arguments) {
-  Class &klass = classOf(*instantiated);
-  if (klass.isAbstract()) [[unlikely]]
-    raise("java/lang/InstantiationException", klass.externalName());
-  initializeClass(klass);
-  Object *object = allocateInstance(klass);
-  Method &method = methodAt(constructor);
-  invokeWithBoxes(method, method.shape, *types, object, arguments);
-  return object;
+/// The accessor has checked the receiver and the number of arguments. A primitive result comes as the bits of
+/// its slot, for Java to box. What the method throws is left pending.
+template <class Result>
+Result invokeWithBoxes(jint address, ObjectArray *types, Object *receiver, ObjectArray *boxes) {
+  Method &method = methodAt(address);
+  jint index = method.isStatic() ? 0 : -1;
+  return fromValue<Result>(invokeStreamed(selectFor(method, receiver), method.shape, [&](Type type) -> Value {
+    jint position = index++;
+    if (position < 0)
+      return {.l = receiver};
+    return convertArgument(boxes->get(position), type, *static_cast<Mirror *>(types->get(position)));
+  }));
+}
+
+/// For the interpreter. Compiled code makes this call itself.
+template <class Result>
+Result invokeWithRegisters(jint address, jlong w0, jlong w1, jlong w2, jlong w3, jlong w4, jlong w5,
+                           jdouble d0, jdouble d1, jdouble d2, jdouble d3) {
+  Method &method = methodAt(address);
+  const Value words[] = {{.j = w0}, {.j = w1}, {.j = w2}, {.j = w3}, {.j = w4}, {.j = w5}};
+  const Value floats[] = {{.d = d0}, {.d = d1}, {.d = d2}, {.d = d3}};
+  const Value *nextWord = words;
+  const Value *nextFloat = floats;
+  return fromValue<Result>(invokeStreamed(selectFor(method, words[0].l), method.shape, [&](Type type) {
+    return type == Type::Float || type == Type::Double ? *nextFloat++ : *nextWord++;
+  }));
 }
 
 } // namespace
@@ -113,10 +108,15 @@ Object *instantiate(Mirror *instantiated, jint constructor, ObjectArray *types, 
 JAOT_NATIVES("java/lang/reflect/Executable", native<getParameters>("getParameters0"),
              native<getMethodTypeAnnotations>("getTypeAnnotationBytes0"));
 JAOT_NATIVES("java/lang/reflect/Field", native<getFieldTypeAnnotations>("getTypeAnnotationBytes0"));
-JAOT_NATIVES("jdk/internal/reflect/DirectMethodHandleAccessor", native<addressOfMethod>("addressOf"),
-             native<invokeMethod<Object *>>("invokeForReference"),
-             native<invokeMethod<jlong>>("invokeForBits"));
-JAOT_NATIVES("jdk/internal/reflect/DirectConstructorHandleAccessor", native<addressOfMethod>("addressOf"),
-             native<instantiate>("instantiate"));
+JAOT_NATIVES("jdk/internal/reflect/Reflection",
+             native<[](Object *method) -> bool { return methodOf(*method).isCallerSensitive; }>(
+                 "isMarkedCallerSensitive"));
+JAOT_NATIVES("jdk/internal/reflect/Callee", native<addressOfMethod>("addressOfMember"),
+             native<[](Object *object) { return std::bit_cast<jlong>(object); }>("addressOf"),
+             native<invokeWithBoxes<Object *>>("invokeForReference"),
+             native<invokeWithBoxes<jlong>>("invokeForBits"),
+             native<invokeWithRegisters<Object *>>("callForReference"),
+             native<invokeWithRegisters<jlong>>("callForWord"),
+             native<invokeWithRegisters<jdouble>>("callForFloat"));
 
 } // namespace jaot

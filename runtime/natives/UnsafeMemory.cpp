@@ -1,4 +1,5 @@
 // jdk.internal.misc.Unsafe: reading, writing and copying memory. A null base makes the offset an address.
+#include "runtime/boot/Purity.h"
 #include "runtime/natives/Native.h"
 #include "runtime/natives/io/SystemCalls.h"
 
@@ -19,6 +20,7 @@ using Stored = std::conditional_t<isReference<T>, Ref, T>;
 
 template <class T = char>
 T *locate(Object *base, jlong offset) {
+  checkRawAccessIsPure(base);
   return pointerAt<T>(addressOf(base) + offset);
 }
 

@@ -8,6 +8,7 @@
 // CHECK-DAG: [left for run time] Main$Weak: makes a java.lang.ref.WeakReference
 // CHECK-DAG: [left for run time] Main$Loops: takes too long
 // CHECK-DAG: [left for run time] Main$ReadsArray: reads Main$Table.SQUARES
+// CHECK-DAG: [left for run time] Main$UsesHandle: uses a handle of a static field of Main
 // CHECK-DAG: [left for run time] Main$WritesField: reads Main.counter
 import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
@@ -19,6 +20,16 @@ class Main {
   static final List<String> log = new ArrayList<>();
 
   enum Colour { RED, GREEN { @Override public String toString() { return "green"; } } }
+
+  static class UsesHandle {
+    static {
+      try {
+        MethodHandles.lookup().findStaticVarHandle(Main.class, "counter", int.class).set(9);
+      } catch (ReflectiveOperationException failure) {
+        throw new IllegalStateException(failure);
+      }
+    }
+  }
 
   static class Table {
     static final int[] SQUARES = new int[10];
