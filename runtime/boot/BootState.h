@@ -7,6 +7,8 @@
 
 namespace jaot {
 
+struct RecordedClassTable;
+
 /// Strings in the snapshot's metadata, each ended by a zero.
 class SavedStrings {
 public:
@@ -23,6 +25,7 @@ struct BootState {
   unsigned processorLevel;
   SavedStrings options;
   SavedStrings properties; // "java.class.path=..." and the like.
+  Compact<RecordedClassTable> recordedClasses;
 };
 
 inline BootState &bootState() { return persistentState<BootState>(Subsystem::Boot); }
