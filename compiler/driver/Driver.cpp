@@ -15,9 +15,11 @@
 #include "compiler/image/Link.h"
 #include "compiler/image/ShortSymbols.h"
 #include "compiler/support/Files.h"
+#include "runtime/loader/Loading.h"
 #include "runtime/store/Store.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace jaot {
 namespace {
@@ -42,6 +44,18 @@ const char *openingOption(const Invocation &invocation) {
   if (invocation.compile.insertsCounters)
     return "--profile-generate";
   return invocation.hasJit ? "--jit" : nullptr;
+}
+
+std::vector<Method *> startupMethods(const Pack &pack) {
+  std::vector<Method *> methods;
+  if (!llvm::sys::fs::exists(pack.startupProfile()))
+    return methods;
+  RecordedProfile profile = readProfiles(std::array{pack.startupProfile()});
+  for (const auto &[key, counts] : profile.methods)
+    if (Class *holder = peekClass(bootLoader(), key.holder))
+      if (Method *method = holder->findMethod(key.name, key.descriptor))
+        methods.push_back(method);
+  return methods;
 }
 
 void writeText(const std::string &path, const Buffers &units) {
@@ -104,6 +118,8 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
 
   PackUse use =
       stages.run("finding what is used", [&] { return findPackUse(program, openingOption(invocation)); });
+  std::vector<Method *> likelyRun = startupMethods(pack);
+  llvm::append_range(likelyRun, use.likelyRun);
   std::string packCode = invocation.compile.insertsCounters ? pack.countingCode() : pack.code();
   std::unique_ptr<llvm::MemoryBuffer> ownCode = archiveOf(units);
   std::vector<Method *> stubbed = stages.run("dropping unused code", [&] {
@@ -122,7 +138,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
     std::string_view linked = linkExecutable(pack, {.imageObject = image,
                                                     .packCode = packCode,
                                                     .codeArchive = ownCode->getBuffer(),
-                                                    .likelyRun = use.likelyRun,
+                                                    .likelyRun = likelyRun,
                                                     .nativeCode = std::move(nativeCode),
                                                     .isStatic = invocation.isStatic,
                                                     .hasJit = invocation.hasJit});

@@ -22,6 +22,8 @@ struct Pack {
   std::string profile() const { return folder + "/jdk.profile"; }
   /// The compiler, for --jit.
   std::string jit() const { return folder + "/jit.o"; }
+  /// What every executable runs. Only an optimized pack has it.
+  std::string startupProfile() const { return folder + "/jdk-startup.profile"; }
   std::string runtime() const { return folder + "/libjaotrt.a"; }
   std::string systemFile(const char *name) const { return folder + "/system/" + name; }
 };

@@ -1,7 +1,7 @@
 #include "compiler/image/Link.h"
 
 #include "compiler/backend/Compile.h"
-#include "compiler/image/ImageObject.h"
+#include "compiler/image/LinkerScript.h"
 #include "compiler/support/Failure.h"
 #include "compiler/support/Files.h"
 
@@ -31,16 +31,6 @@ std::string_view captureOutput(FunctionRef<void()> action) {
   dup2(saved, STDOUT_FILENO);
   close(saved);
   return asText(mapFile(path));
-}
-
-/// Java code stays in one run, apart from the runtime's. An explicit load address starts a new segment,
-/// without which the gaps between the image's sections would be part of the file.
-std::string linkerScript() {
-  std::string script =
-      "SECTIONS { .text.jaot : { *(.text.jaot .text.jaot.*) } } INSERT AFTER .text;\nSECTIONS {\n";
-  for (auto [name, address] : {metadataSection, heapSection, storeSection})
-    script += concat(name, ' ', address, " : AT(", address, ") { KEEP(*(", name, ")) }\n");
-  return script + "} INSERT AFTER .bss;\n";
 }
 
 std::string symbolOrder(const LinkInputs &inputs) {
