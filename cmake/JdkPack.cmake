@@ -3,6 +3,9 @@ set(JAOT_PACK optimized CACHE STRING "The JDK's code in the pack: none (all inte
 set_property(CACHE JAOT_PACK PROPERTY STRINGS none quick optimized)
 set(JAOT_PACK_DIR ${PROJECT_BINARY_DIR}/lib/jaot)
 
+# The store's tool takes single sources of the runtime, so that a change to any other compresses nothing again.
+target_sources(jaot-store PRIVATE runtime/classfile/Opcodes.cpp runtime/store/ClassStreams.cpp)
+
 block()
   if(JAOT_PACK STREQUAL optimized)
     set(compression 19)
@@ -19,11 +22,21 @@ block()
     COMMENT "Choosing the trust anchors to carry"
     VERBATIM)
 
+  set(signatures ${PROJECT_BINARY_DIR}/ct.sym)
+  set(uncompressTool ${PROJECT_SOURCE_DIR}/cmake/UncompressZip.java)
+  add_custom_command(
+    OUTPUT ${signatures}
+    COMMAND ${JAOT_JDK}/bin/java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 ${uncompressTool} ${JAOT_JDK}/lib/ct.sym
+            ${signatures}
+    DEPENDS ${uncompressTool} ${JAOT_JDK}/lib/ct.sym
+    COMMENT "Unpacking the signatures that javac --release reads"
+    VERBATIM)
+
   set(unpatched ${PROJECT_BINARY_DIR}/unpatched.store)
   add_custom_command(
     OUTPUT ${unpatched}
-    COMMAND jaot-store compress ${JAOT_JDK} ${trustStore} ${compression} ${unpatched}
-    DEPENDS jaot-store ${JAOT_JDK}/lib/modules ${trustStore}
+    COMMAND jaot-store compress ${JAOT_JDK} ${trustStore} ${signatures} ${compression} ${unpatched}
+    DEPENDS jaot-store ${JAOT_JDK}/lib/modules ${trustStore} ${signatures}
     COMMENT "Compressing the JDK's classes"
     VERBATIM)
   add_custom_command(
@@ -46,6 +59,9 @@ block()
       COMMAND jaot --profile-generate -cp ${training}/classes Training -o ${training}/train
       COMMAND ${CMAKE_COMMAND} -E env --unset=JAOT_OPTIONS JAOT_PROFILE=${JAOT_PACK_DIR}/jdk.profile
               ${training}/train ${training}
+      COMMAND jaot --profile-generate -cp ${training}/classes Greeting -o ${training}/greet
+      COMMAND ${CMAKE_COMMAND} -E env --unset=JAOT_OPTIONS LC_ALL=C.UTF-8
+              JAOT_PROFILE=${JAOT_PACK_DIR}/jdk-startup.profile ${training}/greet
       COMMAND jaot-pack optimized ${JAOT_PACK_DIR}
       DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store ${trainingSources}
       COMMENT "Booting, training and compiling the JDK"

@@ -403,6 +403,7 @@ PackUse findPackUse(const Program &program, const char *openingOption) {
   while (!Search(program, use).run()) {
   }
 
+  use.likelyRun.push_back(bootState().mainMethod);
   for (Method *method : use.reached.methods.keys())
     if (method->isCompiled && program.profile.of(*method))
       use.likelyRun.push_back(method);

@@ -26,7 +26,7 @@ struct PackUse {
   Reason opener;
   /// The pack's methods that the executable has no code for.
   llvm::DenseSet<Method *> dropped;
-  /// Methods that are likely to run, those of start-up first.
+  /// Methods that are likely to run, the nearest to `main` first.
   std::vector<Method *> likelyRun;
   /// Otherwise nothing but the digits in a JDK exception's message could depend on the locale's data.
   bool readsLocaleData = true;

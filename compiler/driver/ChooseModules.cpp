@@ -33,7 +33,6 @@ constexpr ServiceFacade serviceFacades[] = {
     {"javax/net/ssl/", "java/security/Provider"},
     {"javax/security/", "java/security/Provider"},
     {"javax/tools/ToolProvider", "javax/tools/JavaCompiler"},
-    {"javax/tools/ToolProvider", "javax/tools/DocumentationTool"},
 };
 
 /// The rest of java.desktop needs native libraries that executables do not have.

@@ -2,6 +2,8 @@
 
 #include "compiler/support/Bytes.h"
 #include "compiler/support/Failure.h"
+#include "runtime/store/ClassStreams.h"
+#include "runtime/store/StoreFormat.h"
 
 #define ZDICT_STATIC_LINKING_ONLY
 
@@ -16,8 +18,11 @@ std::string trainDictionary(const std::vector<std::span<const uint8_t>> &samples
 
   std::string joined;
   std::vector<size_t> sizes;
-  for (std::span<const uint8_t> sample : samples)
-    joined += asText(sample.first(sizes.emplace_back(std::min(sample.size(), longestSample))));
+  for (std::span<const uint8_t> sample : samples) {
+    std::string streams = splitClassFile(sample);
+    std::string_view text = streams.empty() ? asText(sample) : streams;
+    joined += text.substr(0, sizes.emplace_back(std::min(text.size(), longestSample)));
+  }
 
   std::string dictionary(dictionarySize, '\0');
   size_t size =
@@ -38,9 +43,16 @@ std::string Compressor::compress(std::span<const uint8_t> bytes) const {
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_dictIDFlag, 0);
   ZSTD_CCtx_refCDict(context.get(), digested.get());
 
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  size_t size = ZSTD_compress2(context.get(), packed.data(), packed.size(), bytes.data(), bytes.size());
-  return ZSTD_isError(size) || size >= bytes.size() ? std::string() : packed.substr(0, size);
+  std::string streams = splitClassFile(bytes);
+  std::string_view source = streams.empty() ? asText(bytes) : streams;
+  std::string frame(ZSTD_compressBound(source.size()), '\0');
+  size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), source.data(), source.size());
+  if (ZSTD_isError(size))
+    return {};
+  SplitClassHeader header{.size = static_cast<uint32_t>(bytes.size())};
+  std::string packed =
+      concat(streams.empty() ? "" : asText(bytesOf(header)), std::string_view(frame).substr(0, size));
+  return packed.size() < bytes.size() ? packed : std::string();
 }
 
 } // namespace jaot

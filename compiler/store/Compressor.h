@@ -1,5 +1,5 @@
-// Compresses files one by one, so that each can be unpacked alone. A dictionary trained on the JDK's classes
-// wins back most of what that costs.
+// Compresses files one by one, so that each can be unpacked alone. Class files are split into streams first.
+// A dictionary trained on the JDK's classes wins back most of what that costs.
 #pragma once
 
 #include <cstdint>

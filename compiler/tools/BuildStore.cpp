@@ -1,7 +1,7 @@
 // jaot-store: makes the JDK pack's store, in two steps so that a changed patch does not compress the JDK
 // again.
 //
-//   jaot-store compress JDK CACERTS LEVEL OUTPUT
+//   jaot-store compress JDK CACERTS CT.SYM LEVEL OUTPUT
 //   jaot-store patch STORE FOLDER OUTPUT     FOLDER holds <module>/<internal name>.class
 #include "compiler/store/Compressor.h"
 #include "compiler/store/JimageWriter.h"
@@ -24,7 +24,6 @@ namespace {
 /// What the class library reads by path, beside all of conf/.
 constexpr std::string_view javaHomeFiles[] = {
     "release",
-    "lib/ct.sym",
     "lib/jrt-fs.jar",
     "lib/psfont.properties.ja",
     "lib/psfontj2d.properties",
@@ -33,10 +32,18 @@ constexpr std::string_view javaHomeFiles[] = {
     "lib/tzdb.dat",
 };
 
-void addJavaHome(StoreWriter &writer, const std::string &jdk, const std::string &trustStore,
+/// Files of java.home that the build has made, in place of the JDK's.
+struct Replacements {
+  std::string trustStore;
+  std::string signatures;
+};
+
+void addJavaHome(StoreWriter &writer, const std::string &jdk, const Replacements &replacements,
                  const Compressor &compressor) {
   writer.addFile(concat(embeddedJavaHome, "/lib/security/cacerts"),
-                 writer.store(mapFile(trustStore), compressor));
+                 writer.store(mapFile(replacements.trustStore), compressor));
+  writer.addFile(concat(embeddedJavaHome, "/lib/ct.sym"),
+                 writer.store(mapFile(replacements.signatures), compressor));
   auto add = [&](std::string_view path) {
     writer.addFile(concat(embeddedJavaHome, '/', path),
                    writer.store(mapFile(concat(jdk, '/', path)), compressor));
@@ -70,7 +77,7 @@ void finish(StoreWriter &writer, std::vector<JimageResource> resources, const Co
   writeFile(output, std::move(writer).finish());
 }
 
-void compressJdk(const std::string &jdk, const std::string &trustStore, int level,
+void compressJdk(const std::string &jdk, const Replacements &replacements, int level,
                  const std::string &output) {
   std::string imagePath = jdk + "/lib/modules";
   std::span<const uint8_t> image = mapFile(imagePath);
@@ -84,16 +91,16 @@ void compressJdk(const std::string &jdk, const std::string &trustStore, int leve
   });
   sortByName(resources);
 
-  // Every executable carries java.base, so the dictionary leans towards it.
+  // Every executable carries java.base, and most the locales, so the dictionary leans towards those.
   std::vector<std::span<const uint8_t>> samples;
   for (auto [index, resource] : llvm::enumerate(resources))
-    if (index % (resource.module == "java.base" ? 2 : 12) == 0)
+    if (index % (resource.module == "java.base" ? 2 : resource.module == "jdk.localedata" ? 4 : 12) == 0)
       samples.push_back(resource.content);
   std::string dictionary = trainDictionary(samples);
 
   Compressor compressor(asBytes(dictionary), level);
   StoreWriter writer(asBytes(dictionary));
-  addJavaHome(writer, jdk, trustStore, compressor);
+  addJavaHome(writer, jdk, replacements, compressor);
   finish(writer, std::move(resources), compressor, output);
 }
 
@@ -129,11 +136,11 @@ void patchStore(const std::string &input, const std::string &folder, const std::
 int main(int argc, char **argv) {
   return runTool([&] {
     std::vector<std::string> words(argv + 1, argv + argc);
-    if (words.size() == 5 && words[0] == "compress")
-      compressJdk(words[1], words[2], std::stoi(words[3]), words[4]);
+    if (words.size() == 6 && words[0] == "compress")
+      compressJdk(words[1], {words[2], words[3]}, std::stoi(words[4]), words[5]);
     else if (words.size() == 4 && words[0] == "patch")
       patchStore(words[1], words[2], words[3]);
     else
-      failUsage("usage: jaot-store compress JDK CACERTS LEVEL OUTPUT | patch STORE FOLDER OUTPUT");
+      failUsage("usage: jaot-store compress JDK CACERTS CT.SYM LEVEL OUTPUT | patch STORE FOLDER OUTPUT");
   });
 }

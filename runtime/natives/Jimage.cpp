@@ -4,8 +4,6 @@
 #include "runtime/store/Store.h"
 #include "runtime/store/StoreFormat.h"
 
-#include <zstd.h>
-
 namespace jaot {
 namespace {
 
@@ -22,11 +20,11 @@ Object *getNativeMap(String *path) {
 
 ByteArray *unpackFrame(ByteArray *content) {
   std::span packed(reinterpret_cast<const uint8_t *>(nonNull(content).data()), content->length);
-  unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > INT32_MAX)
+  std::optional<size_t> size = unpackedSizeOf(packed);
+  if (!size)
     return nullptr;
-  ByteArray *result = allocatePrimitiveArray<jbyte>(static_cast<jint>(size));
-  if (!unpack(Packing::Zstd, packed, {reinterpret_cast<uint8_t *>(result->data()), size}))
+  ByteArray *result = allocatePrimitiveArray<jbyte>(static_cast<jint>(*size));
+  if (!unpack(Packing::Zstd, packed, {reinterpret_cast<uint8_t *>(result->data()), *size}))
     raise("java/io/IOException", "a stored resource of the JDK is damaged");
   return result;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -17,7 +18,13 @@ struct StoreRange {
 enum class Packing : uint16_t {
   None,
   Deflate, // A jar's entry, read where it lies in the embedded jar.
-  Zstd,    // One frame, against the store's dictionary.
+  Zstd,    // One frame, against the store's dictionary; for a class, after a SplitClassHeader.
+};
+
+/// Says that the frame holds the form of ClassStreams.h. No zstd frame starts with this byte.
+struct [[gnu::packed]] SplitClassHeader {
+  uint8_t mark = 0xCA;
+  uint32_t size; // Of the class file.
 };
 
 struct StoreEntry {
@@ -30,7 +37,7 @@ struct StoreEntry {
 
 struct StoreHeader {
   StoreRange dictionary;
-  StoreRange jdkImage;       // A jimage whose compressed entries are bare zstd frames.
+  StoreRange jdkImage;       // A jimage whose compressed entries have Packing::Zstd.
   StoreRange files;          // By absolute path. An empty folder is a name that ends in a slash.
   StoreRange programClasses; // By internal name.
   StoreRange jdkPackages;    // By internal name; the data is the module's name.
@@ -56,6 +63,8 @@ private:
 /// The store that Store.h reads.
 StoreView currentStore();
 
+/// Empty unless the bytes have Packing::Zstd.
+std::optional<size_t> unpackedSizeOf(std::span<const uint8_t> packed);
 /// False unless the bytes unpack to exactly the size of the target.
 [[nodiscard]] bool unpack(Packing packing, std::span<const uint8_t> packed, std::span<uint8_t> target);
 

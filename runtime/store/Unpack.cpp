@@ -1,10 +1,14 @@
 #include "runtime/store/StoreFormat.h"
 
+#include "runtime/store/ClassStreams.h"
+
 #define ZSTD_STATIC_LINKING_ONLY
 #define ZLIB_CONST
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
+#include <vector>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -48,7 +52,25 @@ bool decompressInto(std::span<const uint8_t> packed, std::span<uint8_t> target) 
   return size == target.size();
 }
 
+bool isSplitClass(std::span<const uint8_t> packed) {
+  return packed.size() > sizeof(SplitClassHeader) && packed[0] == SplitClassHeader{}.mark;
+}
+
+bool joinInto(std::span<const uint8_t> frame, std::span<uint8_t> target) {
+  std::vector<uint8_t> streams(unpackedSizeOf(frame).value_or(0));
+  return decompressInto(frame, streams) && joinClassFile(streams, target);
+}
+
 } // namespace
+
+std::optional<size_t> unpackedSizeOf(std::span<const uint8_t> packed) {
+  if (SplitClassHeader header{}; isSplitClass(packed)) {
+    std::memcpy(&header, packed.data(), sizeof(header));
+    return size_t{header.size};
+  }
+  size_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  return size <= INT32_MAX ? std::optional(size) : std::nullopt;
+}
 
 bool unpack(Packing packing, std::span<const uint8_t> packed, std::span<uint8_t> target) {
   switch (packing) {
@@ -58,7 +80,9 @@ bool unpack(Packing packing, std::span<const uint8_t> packed, std::span<uint8_t>
     std::ranges::copy(packed, target.begin());
     return true;
   case Packing::Deflate: return inflateInto(packed, target);
-  case Packing::Zstd: return decompressInto(packed, target);
+  case Packing::Zstd:
+    return isSplitClass(packed) ? joinInto(packed.subspan(sizeof(SplitClassHeader)), target)
+                                : decompressInto(packed, target);
   }
   return false;
 }
