@@ -29,7 +29,7 @@ set_source_files_properties(driver/CommandLine.cpp PROPERTIES OBJECT_DEPENDS ${o
                             COMPILE_DEFINITIONS JAOT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/compiler/(store|support|tools)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/compiler/(jit|store|support|tools)/[^/]*$")
 include(BackendId)
 set_source_files_properties(backend/ObjectCache.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_BACKEND_ID="${JAOT_BACKEND_ID}")
 add_library(jaotcompiler STATIC ${sources})
@@ -44,3 +44,21 @@ target_link_libraries(jaot-pack PRIVATE jaotcompiler)
 set(JAOT_CPU x86-64-v3 CACHE STRING "The processor that the JDK pack is compiled for, and the default -march")
 set_source_files_properties(driver/Pack.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_CPU="${JAOT_CPU}")
 set_source_files_properties(inputs/SourceFiles.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_JDK="${JAOT_JDK}")
+
+# What --jit links into an executable: this compiler and as much of LLVM as it reaches, as one object file.
+# compiler/jit/CompileHotCode.cpp says why the two names change.
+file(GLOB jitSources CONFIGURE_DEPENDS jit/*.cpp)
+add_library(jaotjit OBJECT ${jitSources})
+target_link_libraries(jaotjit PRIVATE jaotrt)
+set(jitObject ${PROJECT_BINARY_DIR}/lib/jaot/jit.o)
+file(GLOB llvmArchives ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
+add_custom_command(
+  OUTPUT ${jitObject}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/ld.lld -r --gc-sections --undefined-glob=*jaot*jit* --undefined=jaotIgnoreDestructor
+          $<TARGET_OBJECTS:jaotjit> $<TARGET_FILE:jaotcompiler> ${llvmArchives} -o ${jitObject}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --strip-unneeded --rename-section=.init_array=jaot_jit_constructors
+          --redefine-sym=__cxa_atexit=jaotIgnoreDestructor ${jitObject}
+  DEPENDS jaotjit $<TARGET_OBJECTS:jaotjit> jaotcompiler
+  COMMENT "Gathering the compiler that --jit carries"
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(jit ALL DEPENDS ${jitObject})

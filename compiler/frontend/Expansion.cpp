@@ -93,7 +93,8 @@ CallBase &redirectCall(CallBase &call, FunctionCallee callee, ArrayRef<Value *> 
     result->setCallingConv(function->getCallingConv());
   result->addFnAttr(Attribute::NoMerge);
   result->setDebugLoc(call.getDebugLoc());
-  call.replaceAllUsesWith(result);
+  if (!call.getType()->isVoidTy())
+    call.replaceAllUsesWith(result);
   call.eraseFromParent();
   return *result;
 }

@@ -1,6 +1,7 @@
 // Control flow, locals and the operand stack.
 #include "compiler/frontend/Translate.h"
 
+#include "compiler/debug/Variables.h"
 #include "compiler/frontend/Kernels.h"
 #include "compiler/frontend/Translator.h"
 #include "runtime/classfile/StackEffects.h"
@@ -36,7 +37,7 @@ void translateMethod(Unit &unit, Method &method, Function &function) {
 
 Translator::Translator(Unit &unit, Method &method, Function &function)
     : Builder(unit), method(method), holder(*method.holder), function(function), code(method.bytecode()),
-      scope(unit.describe(method)) {}
+      scope(unit.describe(method)), loop(unit.loopOf(function)) {}
 
 void Translator::run() {
   function.setSubprogram(scope);
@@ -44,7 +45,7 @@ void Translator::run() {
   function.setPersonalityFn(unit.leaf("__gcc_personality_v0", "V"));
   SetInsertPoint(BasicBlock::Create(unit.context, "", &function));
   SetCurrentDebugLocation(unit.location(scope, 0));
-  if (method.isSynchronized()) {
+  if (method.isSynchronized() && !loop) {
     Value *owner =
         method.isStatic() ? static_cast<Value *>(unit.object(holder.mirror())) : function.getArg(0);
     call(Marker::EnterMonitor, owner);
@@ -55,7 +56,9 @@ void Translator::run() {
     callNative();
   } else {
     findBlocks();
-    enterMethod();
+    if (!loop)
+      enterMethod();
+    CreateBr(edgeTo(0));
     while (!pendingBlocks.empty())
       translateBlock(pendingBlocks.extract(pendingBlocks.begin()).value());
   }
@@ -63,7 +66,11 @@ void Translator::run() {
   for (BasicBlock &block : function)
     if (!block.getTerminator()) // The default of a ret's switch.
       IRBuilder<>(&block).CreateUnreachable();
+  if (loop)
+    cutOutLoop();
   EliminateUnreachableBlocks(function);
+  auto findVariable = [&](unsigned slot, llvm::Type *type) { return variables.lookup({slot, type}); };
+  describeVariables(unit, method, function, findVariable, variablesInOrder);
   DominatorTree dominators(function);
   PromoteMemToReg(variablesInOrder, dominators);
 }
@@ -102,7 +109,6 @@ void Translator::enterMethod() {
     CreateStore(&argument, variable(slot, argument.getType()));
     slot += isWide(&argument) ? 2 : 1;
   }
-  CreateBr(edgeTo(0));
 }
 
 AllocaInst *Translator::variable(unsigned index, llvm::Type *type) {
@@ -154,7 +160,9 @@ SmallVector<Value *> Translator::pop(size_t count) {
 }
 
 void Translator::translateBlock(uint32_t offset) {
-  const Block &block = blocks[offset];
+  unit.vm.poll();
+  Block &block = blocks[offset];
+  currentBlock = &block;
   block.start->moveAfter(&function.back());
   SetInsertPoint(block.start);
   stack.clear();
@@ -194,12 +202,17 @@ void Translator::leaveMethod(Value *result) {
     call(Marker::Publish, function.getArg(0));
   if (monitor)
     CreateCall(unit.marker(Marker::ExitMonitor), monitor); // No handler of this method covers it.
-  if (!result)
-    CreateRetVoid();
-  else if (Type type = method.resultType(); sizeShiftOf(type) < 2)
-    CreateRet(widen(narrow(result, type), type));
-  else
+  if (Type type = method.resultType(); result && sizeShiftOf(type) < 2)
+    result = widen(narrow(result, type), type);
+  if (loop) {
+    if (result)
+      storeInFrame(0, result);
+    leaveLoop({LoopExit::returned});
+  } else if (result) {
     CreateRet(result);
+  } else {
+    CreateRetVoid();
+  }
 }
 
 // The stack holds values rather than slots, so each form counts slots to find its operands.

@@ -2,9 +2,10 @@
 #include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Translator.h"
 #include "runtime/classfile/StackEffects.h"
-#include "runtime/heap/Strings.h"
+#include "runtime/invoke/Sites.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Resolution.h"
+#include "runtime/reflection/Boxes.h"
 #include "runtime/support/Concat.h"
 
 namespace jaot::ir {
@@ -15,6 +16,7 @@ char shapeOf(std::string_view descriptor) { return static_cast<char>(typeOfDescr
 } // namespace
 
 void Translator::executeAtRunTime(std::string_view shape) {
+  currentBlock->hasUnresolved = true;
   SmallVector<Value *> operands{unit.address(&method), getInt32(current.offset)};
   operands.append(pop(shape.size() - 1));
   pushResult(call(unit.shapedCallee(Callee::Execute, shape), operands));
@@ -38,18 +40,27 @@ void Translator::loadConstant() {
   case ConstantTag::Float: return push(CreateBitCast(getInt32(pool.bits32(index)), getFloatTy()));
   case ConstantTag::Long: return push(getInt64(pool.bits64(index)));
   case ConstantTag::Double: return push(CreateBitCast(getInt64(pool.bits64(index)), getDoubleTy()));
-  case ConstantTag::Dynamic: return executeAtRunTime(concat(shapeOf(pool.member(index).descriptor)));
   case ConstantTag::String:
-    if (String *string = findSnapshotString(pool.text(index)))
+    if (String *string = unit.vm.stringConstant(pool.text(index)))
       return push(unit.object(string));
     break;
   case ConstantTag::Class:
     if (Class *klass = peekResolvedClass(holder, index))
       return push(unit.object(klass->mirror()));
     break;
-  default: break;
+  default: return loadLinkedConstant();
   }
   executeAtRunTime("L");
+}
+
+void Translator::loadLinkedConstant() {
+  Type type = pushedType(current, holder.file().pool);
+  std::optional<Object *> linked = peekLinkedConstant(holder, current.index);
+  if (!linked)
+    return executeAtRunTime(concat(static_cast<char>(type)));
+  if (type == Type::Reference)
+    return push(unit.object(*linked));
+  push(fromSlot(getInt64(unbox(**linked, type).value_or(jaot::Value{}).j), unit.valueType(type)));
 }
 
 void Translator::accessField() {

@@ -26,6 +26,7 @@ private:
     BasicBlock *start = nullptr;
     SmallVector<llvm::Type *, 2> entryStack;
     ReturnAddresses returnAddresses;
+    bool hasUnresolved = false;
   };
 
   struct Subroutine {
@@ -88,6 +89,7 @@ private:
 
   // TranslateObjects.cpp
   void loadConstant();
+  void loadLinkedConstant();
   void accessField();
   Value *checkedElementAddress(Value *array, Value *index, Type element);
   void loadElement(Type element);
@@ -104,6 +106,13 @@ private:
   bool invokeMemberName(Method &linker, std::string_view shape);
   void pushResult(Value *result);
 
+  // TranslateLoop.cpp
+  void cutOutLoop();
+  Value *frameSlot(unsigned slot);
+  void storeInFrame(unsigned slot, Value *value);
+  void leaveLoop(LoopExit exit);
+  unsigned slotOfVariable(unsigned index, const Block &block) const;
+
   // NativeStub.cpp
   void callNative();
   void callJdkNative(ArrayRef<Value *> arguments);
@@ -116,7 +125,9 @@ private:
   Function &function;
   const Code *code;
   DISubprogram *scope;
+  const LoopRange *loop; // Null for the whole method.
 
+  Block *currentBlock = nullptr;
   Bytecode current{};
   SmallVector<Value *> stack;
   std::map<uint32_t, Block> blocks;

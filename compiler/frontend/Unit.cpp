@@ -3,7 +3,7 @@
 #include "compiler/backend/Compile.h"
 #include "runtime/classfile/ClassFile.h"
 #include "runtime/classfile/Descriptors.h"
-#include "runtime/loader/Loading.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/support/Concat.h"
 
 #include <llvm/IR/MDBuilder.h>
@@ -13,6 +13,8 @@ namespace jaot {
 
 std::string symbolOf(const Method &method) {
   std::string symbol = concat(method.holder->name, '.', method.name, method.descriptor);
+  if (isStandIn(*method.holder->loader)) // Its name need not be unique.
+    symbol += concat(' ', reinterpret_cast<uintptr_t>(method.holder.get()));
   // '.' cannot occur in a name, so it is free to stand for '/'. ELF reads '@' as the start of a version.
   std::ranges::replace(symbol, '/', '.');
   for (size_t at = symbol.find('@'); at != std::string::npos; at = symbol.find('@', at))
@@ -54,10 +56,20 @@ void describeEffects(Function &function, Effects effects) {
       argument.addAttr(Attribute::getWithCaptureInfo(function.getContext(), CaptureInfo::none()));
 }
 
+/// The one number of a subprogram that DWARF leaves out, unless it is marked virtual.
+Method *methodOf(const DISubprogram &scope) {
+  return reinterpret_cast<Method *>(uintptr_t{scope.getVirtualIndex()});
+}
+
+int lineOf(const Method &method, uint32_t bytecodeIndex, bool hasLines) {
+  const Code *code = hasLines ? method.bytecode() : nullptr;
+  return code ? std::max(1, code->lineAt(method.holder->file().pool, bytecodeIndex)) : 1;
+}
+
 } // namespace
 
-Unit::Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo)
-    : module(name, context), referenceType(PointerType::get(context, referenceSpace)),
+Unit::Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo, Vm &vm)
+    : vm(vm), module(name, context), referenceType(PointerType::get(context, referenceSpace)),
       narrowType(PointerType::get(context, narrowSpace)), pointerType(PointerType::get(context, 0)),
       debugBuilder(module), hasLines(debugInfo), aliasRoot(MDBuilder(context).createTBAARoot("java")),
       heapAliasType(MDBuilder(context).createTBAAScalarTypeNode("heap", aliasRoot)) {
@@ -66,7 +78,7 @@ Unit::Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo)
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   debugBuilder.createCompileUnit(dwarf::DW_LANG_C, debugBuilder.createFile(name, ""), "jaot", true, "", 0, "",
                                  debugInfo ? DICompileUnit::FullDebug : DICompileUnit::NoDebug);
-  auto *region = ArrayType::get(llvm::Type::getInt8Ty(context), layout::snapshotEnd - layout::snapshotHeap);
+  auto *region = ArrayType::get(llvm::Type::getInt8Ty(context), layout::heapEnd - layout::snapshotHeap);
   heap = new GlobalVariable(module, region, false, GlobalValue::ExternalLinkage, nullptr, "snapshot", nullptr,
                             GlobalValue::NotThreadLocal, referenceSpace);
   heap->setAlignment(Align(layout::objectAlignment));
@@ -106,6 +118,7 @@ ConstantInt *Unit::address(const void *metadata) {
 Constant *Unit::object(const Object *object) {
   if (!object)
     return ConstantPointerNull::get(referenceType);
+  vm.hold(*object);
   uintptr_t offset = reinterpret_cast<uintptr_t>(object) - layout::snapshotHeap;
   return ConstantExpr::getInBoundsGetElementPtr(llvm::Type::getInt8Ty(context), heap,
                                                 ConstantInt::get(llvm::Type::getInt64Ty(context), offset));
@@ -118,6 +131,11 @@ char *Unit::heapAddressOf(const Value *value) const {
   if (value->stripAndAccumulateConstantOffsets(module.getDataLayout(), offset, true) != heap)
     return nullptr;
   return reinterpret_cast<char *>(layout::snapshotHeap + offset.getSExtValue());
+}
+
+bool Unit::isNullOrInSnapshot(Value *reference) const {
+  return isa<Constant>(reference) &&
+         reinterpret_cast<uintptr_t>(heapAddressOf(stripNarrowing(reference))) < layout::snapshotEnd;
 }
 
 Constant *Unit::readSnapshot(const void *address, Type type) {
@@ -227,12 +245,17 @@ Function *Unit::directCallee(Method &method) {
 }
 
 Function *Unit::dispatchCallee(Class &receiver, Method &resolved) {
-  std::string name = concat("dispatch ", receiver.name, ' ', symbolOf(resolved));
-  if (Function *known = module.getFunction(name))
-    return known;
-  Function *function = declare(name, resolved.shape);
-  callees[function] = {Callee::Dispatch, &resolved, &receiver};
+  Function *&function = dispatchCallees[{&receiver, &resolved}];
+  if (!function) {
+    function = declare(concat("dispatch ", receiver.name, ' ', symbolOf(resolved)), resolved.shape);
+    callees[function] = {Callee::Dispatch, &resolved, &receiver};
+  }
   return function;
+}
+
+void Unit::restrictToLoop(Method &method, LoopRange range) {
+  loop = range;
+  loopFunction = declare(concat(symbolOf(method), " loop ", range.header), "PI");
 }
 
 Function *Unit::shapedCallee(Callee::Kind kind, std::string_view shape) {
@@ -269,8 +292,10 @@ MDNode *Unit::wholeHeapTag() {
 MDNode *Unit::aliasTag(Field &field) {
   MDNode *&tag = fieldTags[&field];
   if (!tag) {
-    tag = aliasTag(concat(field.holder->name, '.', field.name, ':', field.descriptor));
-    taggedFields[tag] = &field;
+    // Classes of different loaders may have one name.
+    std::string name = concat(field.holder->name, '.', field.name, ':', field.descriptor);
+    while (!taggedFields.try_emplace(tag = aliasTag(name), &field).second)
+      name += '\'';
   }
   return tag;
 }
@@ -297,22 +322,16 @@ DISubprogram *Unit::describe(Method &method) {
   }
   DIFile *source = debugBuilder.createFile((directory + (file.empty() ? "unknown" : file)).str(), "");
   DISubroutineType *type = debugBuilder.createSubroutineType(debugBuilder.getOrCreateTypeArray({}));
-  return debugBuilder.createFunction(source, name, "", source, 1, type, address(&method)->getZExtValue(),
-                                     DINode::FlagZero,
-                                     DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized);
+  return debugBuilder.createMethod(source, name, "", source, lineOf(method, 0, hasLines), type,
+                                   address(&method)->getZExtValue(), 0, nullptr, DINode::FlagZero,
+                                   DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized);
 }
 
 DILocation *Unit::location(DISubprogram *scope, uint32_t bytecodeIndex) {
-  int line = 1;
-  const auto *method = reinterpret_cast<const Method *>(uintptr_t{scope->getScopeLine()});
-  if (const Code *code = hasLines ? method->bytecode() : nullptr)
-    line = std::max(1, code->lineAt(method->holder->file().pool, bytecodeIndex));
-  return DILocation::get(context, line, bytecodeIndex, scope);
+  return DILocation::get(context, lineOf(*methodOf(*scope), bytecodeIndex, hasLines), bytecodeIndex, scope);
 }
 
-Method *Unit::methodAt(const DILocation &location) {
-  return reinterpret_cast<Method *>(uintptr_t{location.getScope()->getSubprogram()->getScopeLine()});
-}
+Method *Unit::methodAt(const DILocation &location) { return methodOf(*location.getScope()->getSubprogram()); }
 
 Class *Unit::classOfDescriptor(const Class &from, std::string_view descriptor) {
   if (typeOfDescriptor(descriptor.front()) != Type::Reference)

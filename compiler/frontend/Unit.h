@@ -1,10 +1,12 @@
 // One LLVM module, and how Java things are spelled in it.
 //
-// The heap is frozen and metadata never moves, so a class or method is simply its address, as an i32, and an
-// object is an offset from one symbol that stands for the snapshot's heap.
+// Metadata never moves, so a class or method is simply its address, as an i32. Nor does an object that code
+// refers to (see Vm.h), so it is an offset from one symbol that stands for all of the heap.
 #pragma once
 
 #include "compiler/frontend/Ir.h"
+#include "compiler/frontend/Vm.h"
+#include "runtime/jit/LoopCode.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/DIBuilder.h>
@@ -47,8 +49,9 @@ struct Callee {
 
 class Unit {
 public:
-  Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo);
+  Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo, Vm &vm = Vm::frozen());
 
+  Vm &vm;
   LLVMContext context;
   llvm::Module module;
   PointerType *const referenceType;
@@ -63,10 +66,12 @@ public:
 
   ConstantInt *address(const void *metadata);
   Constant *object(const Object *object);
-  /// The address in the snapshot's heap that a value is, or null.
+  /// The address in the heap that a value is, or null.
   char *heapAddressOf(const Value *value) const;
+  /// Whether a reference, of either width, is known to be null or an object of the snapshot.
+  bool isNullOrInSnapshot(Value *reference) const;
   GlobalVariable *heapSymbol() const { return heap; }
-  /// What the snapshot holds at an address, as a value of the storage type.
+  /// What a constant object holds at an address, as a value of the storage type.
   Constant *readSnapshot(const void *address, Type type);
 
   Function *marker(Marker which);
@@ -78,6 +83,19 @@ public:
   Function *directCallee(Method &method);
   Function *dispatchCallee(Class &receiver, Method &resolved);
   Function *shapedCallee(Callee::Kind kind, std::string_view shape);
+  void forEachDirectCallee(function_ref<void(const Method &, const Function &)> visit) const {
+    for (auto [method, function] : directCallees)
+      visit(*method, *function);
+  }
+
+  /// Makes this a unit of just one loop of its one method.
+  void restrictToLoop(Method &method, LoopRange range);
+  /// The function that is to get the method's code.
+  Function *definitionOf(Method &method) { return loopFunction ? loopFunction : directCallee(method); }
+  /// Null unless the function is that loop's.
+  const LoopRange *loopOf(const Function &function) const {
+    return &function == loopFunction ? &loop : nullptr;
+  }
 
   std::optional<Marker> markerOf(const Value *value) const;
   /// The value as a call of this marker, or null.
@@ -115,6 +133,9 @@ private:
   DenseMap<const Function *, Marker> markers;
   DenseMap<const Function *, Callee> callees;
   DenseMap<const Method *, Function *> directCallees;
+  DenseMap<std::pair<const Class *, const Method *>, Function *> dispatchCallees;
+  Function *loopFunction = nullptr;
+  LoopRange loop{};
   DenseMap<const Field *, MDNode *> fieldTags;
   DenseMap<const MDNode *, Field *> taggedFields;
   DenseMap<std::pair<const void *, const char *>, Class *> descriptorClasses;

@@ -1,5 +1,7 @@
 // What each entry of Entries.def does.
 #include "jni/NativeCalls.h"
+#include "runtime/interpreter/Routine.h"
+#include "runtime/jit/InstalledCode.h"
 #include "runtime/natives/Native.h"
 #include "runtime/stack/CompiledCalls.h"
 #include "runtime/stack/Convention.h"
@@ -14,6 +16,11 @@ namespace {
 /// An entry's result that is to be thrown. Returning it spares the unwinding of C++ frames.
 struct Thrown {
   Object *throwable;
+};
+
+/// As an entry's last parameter: where it was called from.
+struct ReturnAddress {
+  uintptr_t address;
 };
 
 void onEntryStackLimit() { onStackLimit(); }
@@ -35,9 +42,12 @@ Value onEntryCallJni(Compact<Method> method, const Value *arguments) {
   return callJniMethod(*method, arguments);
 }
 
-Value onEntryExecuteInstruction(Compact<Method> method, uint32_t bytecodeIndex, const Value *operands) {
-  return executeInstruction(*method, bytecodeIndex, operands);
+Value onEntryExecuteInstruction(Compact<Method> method, uint32_t bytecodeIndex, const Value *operands,
+                                ReturnAddress caller) {
+  return executeInstruction(*method, bytecodeIndex, operands, caller.address);
 }
+
+void onEntryHotMethod(jit::Candidate *method) { jit::onHotMethod(*method); }
 
 Thrown onEntryThrow(Object *throwable) { return {throwable}; }
 Thrown onEntryThrowPending() { return {takePendingException()}; }
@@ -75,7 +85,8 @@ bool unwindIfPending(Registers &registers) {
 template <class Result, class... Parameters>
 [[gnu::always_inline]] inline bool handle(Registers &registers, Result (*entry)(Parameters...)) {
   auto call = [&]<size_t... Index>(std::index_sequence<Index...>) {
-    return entry(fromWord<Parameters>(registers.arguments[Index])...);
+    return entry(fromWord<Parameters>(
+        std::is_same_v<Parameters, ReturnAddress> ? registers.pc : registers.arguments[Index])...);
   };
   constexpr auto indices = std::index_sequence_for<Parameters...>();
   try {
@@ -97,7 +108,7 @@ bool interpretCall(Registers &registers, Method &method) {
   forEachArgument(method.argumentTypes(), registers.arguments, registers.floatArguments,
                   reinterpret_cast<uint64_t *>(registers.rsp),
                   [&](Type, unsigned slot, uint64_t word) { slots[slot].j = static_cast<jlong>(word); });
-  Value result = method.isCompiled
+  Value result = interpreter::runsCompiled(method)
                      ? callMachineCode(reinterpret_cast<void *>(uintptr_t{method.code}), method, slots)
                      : interpret(method, slots);
   registers.rax = registers.floatArguments[0] = result.j;
@@ -120,12 +131,15 @@ bool jaotHandleInterpretDirect(Registers &registers) noexcept {
 }
 
 bool jaotHandleInterpretSelected(Registers &registers) noexcept {
+  Class &receiver = *fromWord<Object *>(registers.arguments[0])->klass;
+  Method &resolved = *fromWord<Compact<Method>>(registers.r10);
   Method *selected = nullptr;
   try {
-    selected = &selectMethod(*fromWord<Object *>(registers.arguments[0])->klass,
-                             *fromWord<Compact<Method>>(registers.r10));
+    selected = &selectMethod(receiver, resolved);
   } catch (const JavaException &) { // NOLINT(bugprone-empty-catch): it is pending now
   }
+  if (selected && interpreter::runsCompiled(*selected))
+    jit::linkDispatchSlot(receiver, resolved, *selected);
   return selected ? interpretCall(registers, *selected) : unwindIfPending(registers);
 }
 

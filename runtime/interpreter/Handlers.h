@@ -55,6 +55,13 @@ struct CallTable {
 
 Handler callHandler();
 
+// CountingOps.cpp
+
+JAOT_HANDLER(countCall);
+JAOT_HANDLER(countedLoop);   // As `loop`, for the routine's loop number `a`.
+JAOT_HANDLER(countEdge);     // In wide(). Control is on its way to the bytecode index `a`.
+JAOT_HANDLER(countReceiver); // Of slot `a`, in the ReceiverCounter at wide().
+
 // Intrinsics.cpp
 
 /// A handler that does the whole of a direct call of this method, or null.

@@ -3,7 +3,9 @@
 
 #include "jni/NativeCalls.h"
 #include "runtime/interpreter/Routine.h"
+#include "runtime/jit/InstalledCode.h"
 #include "runtime/natives/Native.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/stack/CompiledCalls.h"
 #include "runtime/threads/Monitors.h"
 
@@ -72,11 +74,14 @@ Value interpret(Method &method, const Value *arguments) noexcept {
   if (!routine || !hasRoomFor(*routine, Thread::current())) [[unlikely]] {
     bool isReady = attempt([&] {
       checkStackLimit();
+      activateRecordedClass(*method.holder);
       routine = &routineOf(method);
       requireStack(routine->frameSize);
     });
     if (!isReady)
       return {};
+    if (runsCompiled(method))
+      return invokeLeavingPending(method, arguments);
   }
   auto *frame = static_cast<Frame *>(__builtin_alloca(routine->frameSize));
   copyArguments(*frame, arguments, routine->argumentSlots);
@@ -97,8 +102,12 @@ Value invoke(Method &method, const Value *arguments) {
   return result;
 }
 
-Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *operands) noexcept {
+Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *operands,
+                         uintptr_t returnAddress) noexcept {
+  constexpr uint64_t runsUntilOutdated = 2000;
   Routine &routine = routineOfInstruction(method, bytecodeIndex);
+  if (jit::isRunTimeCode(returnAddress) && ++routine.calls % runsUntilOutdated == 0)
+    jit::noteUnresolvedInstruction(returnAddress);
   // The frame stays off the thread's list, so popping it changes nothing.
   auto *frame = static_cast<Frame *>(__builtin_alloca(routine.frameSize));
   *frame = {{Thread::current().interpreterFrames, &method, 0}, 0, &routine};

@@ -20,7 +20,8 @@ Value interpret(Method &method, const Value *arguments) noexcept;
 /// Does one instruction that the compiler could not resolve, given the slots that it pops: ldc, a field
 /// access, any invoke, new, anewarray, multianewarray, checkcast (which returns its operand) or instanceof.
 /// The compiled method's own frame is the caller, so no frame is added.
-Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *operands) noexcept;
+Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *operands,
+                         uintptr_t returnAddress) noexcept;
 
 /// For the collector, before it scans a stopped stack: clears the operand slots that only hold leftovers.
 void clearDeadSlots(InterpreterFrame *innermost);

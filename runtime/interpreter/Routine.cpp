@@ -1,12 +1,9 @@
 #include "runtime/interpreter/Routine.h"
 
 #include "runtime/interpreter/Translator.h"
-#include "runtime/loader/Module.h"
 #include "runtime/threads/Mutex.h"
 
 #include <algorithm>
-#include <cinttypes>
-#include <cstdio>
 #include <mutex>
 
 namespace jaot {
@@ -16,10 +13,9 @@ using namespace interpreter;
 struct InterpreterCache {
   using SiteTable = std::atomic<Routine *>; // The first of an array, by bytecode index.
 
-  explicit InterpreterCache(const Class &klass) : methodCount(klass.methods.size()) {}
+  explicit InterpreterCache(const Class &klass) : methods(klass.methods.size()) {}
 
-  uint32_t methodCount;
-  std::vector<std::unique_ptr<Routine>> methods;
+  std::vector<std::unique_ptr<Routine>> methods; // By method index.
   std::vector<Handle> handles;
   Handle staticBases[2]; // Of the primitives, and of the references.
 
@@ -41,6 +37,12 @@ InterpreterCache &cacheOf(Class &klass) {
   return *klass.interpreterCache.load(std::memory_order_relaxed);
 }
 
+/// Under cacheMutex.
+Routine *findRoutine(const Method &method) {
+  InterpreterCache *cache = method.holder->interpreterCache.load(std::memory_order_relaxed);
+  return cache ? cache->methods[method.index()].get() : nullptr;
+}
+
 Routine *peekInstruction(const Method &method, uint32_t bytecodeIndex) {
   InterpreterCache *cache = method.holder->interpreterCache.load(std::memory_order_acquire);
   auto *sites = cache ? cache->sites.load(std::memory_order_acquire) : nullptr;
@@ -53,7 +55,7 @@ Routine *peekInstruction(const Method &method, uint32_t bytecodeIndex) {
   std::lock_guard lock(cacheMutex);
   InterpreterCache &cache = cacheOf(*method.holder);
   if (!cache.sites) {
-    cache.ownedSites = std::make_unique<std::atomic<InterpreterCache::SiteTable *>[]>(cache.methodCount);
+    cache.ownedSites = std::make_unique<std::atomic<InterpreterCache::SiteTable *>[]>(cache.methods.size());
     cache.sites = cache.ownedSites.get();
   }
   auto &table = cache.ownedSites[method.index()];
@@ -93,10 +95,61 @@ Routine &routineOf(Method &method) {
     raise("java/lang/AbstractMethodError", '\'', method.externalName(), '\'');
 
   std::lock_guard lock(cacheMutex);
-  if (!peekRoutine(method))
-    method.nativeCode.store(cacheOf(*method.holder).methods.emplace_back(translateMethod(method)).get(),
-                            std::memory_order_release);
-  return *peekRoutine(method);
+  std::unique_ptr<Routine> &routine = cacheOf(*method.holder).methods[method.index()];
+  if (!routine)
+    routine = translateMethod(method);
+  // If setMachineCode runs meanwhile, either it clears this store or the test sees its code.
+  method.nativeCode = routine.get();
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (runsCompiled(method))
+    method.nativeCode = nullptr;
+  return *routine;
+}
+
+void setMachineCode(Method &method, CodeAddress code) {
+  std::atomic_ref(method.code).store(code ? code : addressOfStub(jaotInterpretDirect));
+  method.nativeCode = nullptr;
+}
+
+bool hasRun(const Method &method) {
+  std::lock_guard lock(cacheMutex);
+  return findRoutine(method) != nullptr;
+}
+
+std::optional<Observations> observationsOf(const Method &method) {
+  std::lock_guard lock(cacheMutex);
+  const Routine *routine = findRoutine(method);
+  return routine ? std::optional(routine->observations()) : std::nullopt;
+}
+
+Observations Routine::observations() const {
+  Observations seen{calls, {}, {receiverCounters.begin(), receiverCounters.end()}};
+  for (const Op *op : edgeCounters)
+    if (uint64_t count = op->wide())
+      seen.edges[{op->bytecodeIndex, op->a}] += count;
+  return seen;
+}
+
+void forEachRoutine(FunctionRef<void(Routine &)> visit) {
+  forEachClass([&](Class &klass) {
+    if (InterpreterCache *cache = klass.interpreterCache)
+      for (const auto &routine : cache->methods)
+        if (routine)
+          visit(*routine);
+  });
+}
+
+void forgetDeadReceivers() {
+  forEachRoutine([](Routine &routine) {
+    for (ReceiverCounter &counter : routine.receiverCounters) {
+      for (unsigned slot = 0; slot < ReceiverCounter::width; ++slot) {
+        if (counter.classes[slot] && !counter.classes[slot]->mirror()) {
+          counter.classes[slot] = nullptr;
+          counter.others += std::exchange(counter.counts[slot], 0);
+        }
+      }
+    }
+  });
 }
 
 Routine &routineOfInstruction(Method &method, uint32_t bytecodeIndex) {
@@ -125,33 +178,10 @@ void releaseInterpreterCache(Class &klass) {
   if (!cache)
     return;
   for (const auto &routine : cache->methods)
-    routine->method->nativeCode = nullptr;
+    if (routine)
+      routine->method->nativeCode = nullptr;
   for (Handle handle : cache->handles)
     handle.release();
-}
-
-void printInterpreterStatistics() {
-  struct Row {
-    uint64_t calls;
-    uint64_t backEdges;
-    bool isJdk;
-    std::string name;
-  };
-  std::vector<Row> rows;
-  forEachClass([&](Class &klass) {
-    for (const Method &method : klass.methods)
-      if (const Routine *routine = peekRoutine(method))
-        rows.push_back({routine->calls, routine->backEdges, klass.module->isJdk, method.externalName()});
-  });
-  std::ranges::sort(rows, std::greater(), [](const Row &row) { return row.calls + row.backEdges; });
-
-  std::fprintf(stderr, "interpreted methods: %zu, of the program: %td\n", rows.size(),
-               std::ranges::count(rows, false, &Row::isJdk));
-  if (!rows.empty())
-    std::fprintf(stderr, "%12s %12s  %-7s  %s\n", "calls", "back edges", "origin", "method");
-  for (const Row &row : rows)
-    std::fprintf(stderr, "%12" PRIu64 " %12" PRIu64 "  %-7s  %s\n", row.calls, row.backEdges,
-                 row.isJdk ? "jdk" : "program", row.name.c_str());
 }
 
 } // namespace jaot

@@ -4,7 +4,12 @@
 #include "runtime/boot/Options.h"
 #include "runtime/classfile/ClassFile.h"
 #include "runtime/interpreter/Op.h"
+#include "runtime/jit/Candidate.h"
+#include "runtime/profile/Counters.h"
+#include "runtime/profile/ProfileFormat.h"
+#include "runtime/stack/CompiledCalls.h"
 
+#include <forward_list>
 #include <memory>
 #include <vector>
 
@@ -14,6 +19,13 @@ namespace jaot::interpreter {
 struct Label {
   uint32_t bytecodeIndex;
   Op *op = nullptr; // Null until it is translated; accessed atomically.
+};
+
+/// What the interpreter has seen a method do.
+struct Observations {
+  uint64_t calls;
+  EdgeCounts edges;
+  std::vector<ReceiverCounter> receivers;
 };
 
 /// A method's ops. Exception handlers and the code after a jsr are translated when control first gets there.
@@ -37,6 +49,14 @@ struct Routine {
   std::vector<Label> labels; // In bytecode order.
   std::vector<std::vector<Op>> fragments;
 
+  // These are empty unless jit::isWatching.
+  std::unique_ptr<jit::Candidate> candidate;
+  std::vector<std::unique_ptr<jit::Candidate>> loops; // In the order of their headers.
+  std::vector<const Op *> edgeCounters;
+  std::forward_list<ReceiverCounter> receiverCounters;
+
+  /// No other thread may be translating it.
+  Observations observations() const;
   uint32_t ownerSlot() const { return stackBase - 1; }
   /// The index in `labels` of the first one at or after this bytecode index.
   size_t labelFrom(uint32_t bytecodeIndex) const;
@@ -44,9 +64,19 @@ struct Routine {
   Op *opAt(uint32_t bytecodeIndex, uint32_t stackDepth);
 };
 
-inline bool runsCompiled(const Method &method) { return method.isCompiled && !vmOptions().isBuildTime; }
+inline CodeAddress addressOfStub(void (&stub)()) {
+  return static_cast<CodeAddress>(reinterpret_cast<uintptr_t>(&stub));
+}
 
-/// Null unless the method has bytecode, and has been interpreted before.
+/// Whether the method has machine code, from the executable or from later.
+inline bool runsCompiled(const Method &method) {
+  return method.code != addressOfStub(jaotInterpretDirect) && !vmOptions().isBuildTime;
+}
+
+/// Makes calls of a method that has been interpreted go to this code, or with zero to the interpreter again.
+void setMachineCode(Method &method, CodeAddress code);
+
+/// Null unless the method has been interpreted before, and still is.
 inline Routine *peekRoutine(const Method &method) {
   return method.isNative() ? nullptr
                            : static_cast<Routine *>(method.nativeCode.load(std::memory_order_acquire));
@@ -56,6 +86,16 @@ inline Routine *peekRoutine(const Method &method) {
 Routine &routineOf(Method &method);
 /// A routine that takes one instruction's operands as its arguments, does it, and returns its result.
 Routine &routineOfInstruction(Method &method, uint32_t bytecodeIndex);
+
+/// Whether the method has ever been interpreted. May be a safepoint, as may observationsOf.
+bool hasRun(const Method &method);
+/// Empty if it has not.
+std::optional<Observations> observationsOf(const Method &method);
+
+// With the world stopped.
+void forEachRoutine(FunctionRef<void(Routine &)> visit);
+/// Before classes are unloaded.
+void forgetDeadReceivers();
 
 /// These give the slot of a handle that lasts as long as the class, as an operand.
 uint32_t holdForClass(Class &klass, Object *object, HandleKind kind);

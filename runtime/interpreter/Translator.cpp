@@ -5,33 +5,59 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <queue>
 
 namespace jaot::interpreter {
 namespace {
 
-std::vector<Label> findLabels(const Code &code) {
-  std::vector<uint32_t> targets{0};
-  for (const ExceptionHandler &handler : code.handlers)
-    targets.push_back(handler.handler);
+void forEachJump(const Code &code, FunctionRef<void(const Instruction &, uint32_t target)> visit) {
   for (uint32_t offset = 0; offset < code.bytes.size();) {
     Instruction instruction = decodeInstruction(code.bytes, offset);
     OperandKind operand = infoOf(instruction.opcode).operand;
     if (operand == OperandKind::Branch16 || operand == OperandKind::Switch)
-      targets.push_back(instruction.target);
+      visit(instruction, instruction.target);
     if (operand == OperandKind::Switch)
       for (SwitchCase entry : decodeSwitchCases(code.bytes, offset))
-        targets.push_back(entry.target);
-    if (instruction.opcode == Opcode::Jsr)
-      targets.push_back(instruction.next);
+        visit(instruction, entry.target);
     offset = instruction.next;
   }
+}
+
+/// A compiled loop may hand control back on either side of a branch.
+std::vector<Label> findLabels(const Code &code, bool isWatched) {
+  std::vector<uint32_t> targets{0};
+  for (const ExceptionHandler &handler : code.handlers)
+    targets.push_back(handler.handler);
+  forEachJump(code, [&](const Instruction &instruction, uint32_t target) {
+    targets.push_back(target);
+    if (instruction.opcode == Opcode::Jsr || (isWatched && infoOf(instruction.opcode).flow == Flow::Branches))
+      targets.push_back(instruction.next);
+  });
   std::ranges::sort(targets);
   std::vector<Label> labels;
   for (uint32_t target : targets)
     if (labels.empty() || labels.back().bytecodeIndex != target)
       labels.push_back({target});
   return labels;
+}
+
+/// A loop reaches from the target of a back edge to the last such edge.
+void addCandidates(Routine &routine) {
+  std::map<uint32_t, uint32_t> ends;
+  bool hasSubroutines = false;
+  forEachJump(*routine.code, [&](const Instruction &instruction, uint32_t target) {
+    hasSubroutines |= instruction.opcode == Opcode::Jsr;
+    if (target <= instruction.offset)
+      ends[target] = instruction.next;
+  });
+  routine.candidate = std::make_unique<jit::Candidate>(*routine.method);
+  for (auto [header, end] : ends) {
+    routine.loops.push_back(
+        std::make_unique<jit::Candidate>(*routine.method, LoopRange{header, end, routine.stackBase, true}));
+    // In a subroutine, the type of a local depends on the caller.
+    routine.loops.back()->hasFailed = hasSubroutines;
+  }
 }
 
 /// Makes one fragment of a routine.
@@ -63,6 +89,7 @@ private:
     size_t byteOffset; // Of the word in the op; zero for a jump.
     size_t label;
     bool isBackward;
+    uint32_t source = 0; // The bytecode index of a branch or switch.
   };
 
   void translateRun(size_t label);
@@ -82,6 +109,7 @@ private:
   size_t reach(uint32_t bytecodeIndex);
   void emitJump(size_t label, bool isBackward);
   void addEdge(Op &op, uint32_t &word, const Instruction &from, uint32_t target);
+  void emitEdgeCounter(uint32_t source, uint32_t target);
 
   Routine &routine;
   Bytes bytes;
@@ -91,16 +119,17 @@ private:
   std::priority_queue<size_t, std::vector<size_t>, std::greater<>> pending;
   std::vector<Edge> jumps;
   std::vector<Edge> branches;
+  std::vector<size_t> edgeCounters;
 };
 
 void Translator::emitPrologue() {
-  if (!routine.hasOwnerSlot)
-    return;
   const Method &method = *routine.method;
   if (routine.isSynchronized && !method.isStatic())
     out.emit(move, routine.ownerSlot(), 0);
-  else
+  else if (routine.hasOwnerSlot)
     out.emit(loadHandle, routine.ownerSlot(), operandFor(*method.holder->mirrorHandle.slot));
+  if (routine.candidate)
+    out.emit(countCall);
   if (routine.isSynchronized)
     out.emit(objectHandler(Opcode::MonitorEnter), 0, routine.ownerSlot());
 }
@@ -277,6 +306,7 @@ void Translator::emitBranch(const Instruction &branch, Type type, Condition cond
   out.settleAll();
   Op &op = out.emit(branchHandler(type, condition, second.source, unorderedResult), 0, first, second.bits);
   addEdge(op, op.a, branch, branch.target);
+  emitEdgeCounter(branch.offset, branch.next);
 }
 
 void Translator::translateSwitch(const Instruction &instruction) {
@@ -330,6 +360,11 @@ void Translator::translateCall(const Instruction &instruction) {
   for (uint32_t index = 0; index < count; ++index)
     operands[index] = out.peek(count - 1 - index);
   operands[count] = out.slotAtDepth(out.depth());
+  if (routine.candidate &&
+      (instruction.opcode == Opcode::InvokeVirtual || instruction.opcode == Opcode::InvokeInterface)) {
+    routine.receiverCounters.push_front({routine.method, instruction.offset});
+    out.emit(countReceiver, operands[0]).setWide(std::bit_cast<uint64_t>(&routine.receiverCounters.front()));
+  }
   out.drop(count);
 
   Type result = pushedType(instruction, pool);
@@ -352,23 +387,37 @@ size_t Translator::reach(uint32_t bytecodeIndex) {
 
 void Translator::emitJump(size_t label, bool isBackward) {
   jumps.push_back({out.ops.size(), 0, label, isBackward});
-  out.emit(isBackward ? loop : jump);
+  if (!isBackward || !routine.candidate) {
+    out.emit(isBackward ? loop : jump);
+    return;
+  }
+  auto found = std::ranges::lower_bound(routine.loops, routine.labels[label].bytecodeIndex, {},
+                                        [](const auto &candidate) { return candidate->loop->header; });
+  out.emit(countedLoop, static_cast<uint32_t>(found - routine.loops.begin()));
+}
+
+void Translator::emitEdgeCounter(uint32_t source, uint32_t target) {
+  if (!routine.candidate)
+    return;
+  edgeCounters.push_back(out.ops.size());
+  out.emit(countEdge, target).bytecodeIndex = static_cast<uint16_t>(source);
 }
 
 void Translator::addEdge(Op &op, uint32_t &word, const Instruction &from, uint32_t target) {
   auto byteOffset = static_cast<size_t>(reinterpret_cast<char *>(&word) - reinterpret_cast<char *>(&op));
-  branches.push_back(
-      {static_cast<size_t>(&op - out.ops.data()), byteOffset, reach(target), target <= from.offset});
+  branches.push_back({static_cast<size_t>(&op - out.ops.data()), byteOffset, reach(target),
+                      target <= from.offset, from.offset});
 }
 
 Op *Translator::finish() {
-  // A branch neither polls nor reaches other fragments, so for those ends it goes by way of a jump.
+  // A branch neither polls, counts nor reaches other fragments, so for those ends it goes by way of a jump.
   for (const Edge &edge : branches) {
     size_t target = blocks[edge.label].op;
-    if (edge.isBackward || target == unknown) {
+    if (edge.isBackward || target == unknown || routine.candidate) {
       target = out.ops.size();
       out.beginBlock(blocks[edge.label].stackDepth);
       out.beginInstruction(routine.labels[edge.label].bytecodeIndex);
+      emitEdgeCounter(edge.source, routine.labels[edge.label].bytecodeIndex);
       emitJump(edge.label, edge.isBackward);
     }
     char *word = reinterpret_cast<char *>(&out.ops[edge.op]) + edge.byteOffset;
@@ -381,6 +430,8 @@ Op *Translator::finish() {
   };
   for (const Edge &edge : jumps)
     ops[edge.op].setWide(std::bit_cast<uint64_t>(opOf(edge.label)));
+  for (size_t counter : edgeCounters)
+    routine.edgeCounters.push_back(ops + counter);
   for (size_t label = 0; label < blocks.size(); ++label)
     __atomic_store_n(&routine.labels[label].op, opOf(label), __ATOMIC_RELEASE);
   return ops;
@@ -406,7 +457,9 @@ std::unique_ptr<Routine> translateMethod(Method &method) {
   routine->hasOwnerSlot = hasOwnerSlot;
   routine->isSynchronized = method.isSynchronized();
   routine->handlers = code.handlers;
-  routine->labels = findLabels(code);
+  routine->labels = findLabels(code, jit::isWatching());
+  if (jit::isWatching())
+    addCandidates(*routine);
 
   Translator translator(*routine);
   translator.emitPrologue();

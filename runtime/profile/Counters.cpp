@@ -1,7 +1,7 @@
 #include "runtime/profile/Counters.h"
 
 #include "runtime/loader/Class.h"
-#include "runtime/profile/ProfileFormat.h"
+#include "runtime/profile/InterpretedCounts.h"
 #include "runtime/support/Concat.h"
 
 #include <algorithm>
@@ -22,25 +22,15 @@ namespace {
 RecordedProfile gatherCounts() {
   RecordedProfile profile;
   ProfileNames names;
-  auto countsOf = [&](const Method &method) -> RecordedMethod & {
-    return profile.methods[names.keyOf(method)];
-  };
   for (const EdgeCounter &edge : std::span(__start_jaot_edges, __stop_jaot_edges)) {
     if (edge.count == 0)
       continue;
-    RecordedMethod &counts = countsOf(*edge.method);
+    RecordedMethod &counts = profile.methods[names.keyOf(*edge.method)];
     (edge.from == EdgeCounter::caller ? counts.calls : counts.edges[{edge.from, edge.to}]) += edge.count;
   }
-  for (const ReceiverCounter &site : std::span(__start_jaot_receivers, __stop_jaot_receivers)) {
-    auto add = [&](const std::string &name, uint64_t count) {
-      if (count > 0)
-        countsOf(*site.method).receivers[site.bytecodeIndex][name] += count;
-    };
-    for (unsigned slot = 0; slot < ReceiverCounter::width; ++slot)
-      if (site.classes[slot])
-        add(names.nameOf(*site.classes[slot]), site.counts[slot]);
-    add(std::string(otherReceivers), site.others);
-  }
+  for (const ReceiverCounter &site : std::span(__start_jaot_receivers, __stop_jaot_receivers))
+    site.addTo(profile, names);
+  addInterpretedCounts(profile, names);
   return profile;
 }
 
@@ -56,25 +46,45 @@ bool writeText(const char *path, const std::string &text) {
 
 // The classes that came first need not be the common ones, so the rarest gives way once the misses outweigh
 // it.
-void jaotCountReceiver(ReceiverCounter *counter, Compact<Class> receiver) {
-  for (unsigned slot = 0; slot < ReceiverCounter::width; ++slot) {
-    if (counter->classes[slot] == receiver) {
-      ++counter->counts[slot];
+void ReceiverCounter::add(Class &receiver) {
+  for (unsigned slot = 0; slot < width; ++slot) {
+    if (classes[slot] == &receiver) {
+      ++counts[slot];
       return;
     }
   }
   constexpr uint64_t patience = 16;
-  uint64_t *rarest = std::ranges::min_element(counter->counts);
-  if (receiver->canUnload || *rarest * patience > counter->others) {
-    ++counter->others;
+  uint64_t *rarest = std::ranges::min_element(counts);
+  if (*rarest * patience > others) {
+    ++others;
     return;
   }
-  counter->others += std::exchange(*rarest, 1);
-  counter->classes[rarest - counter->counts] = receiver;
+  others += std::exchange(*rarest, 1);
+  classes[rarest - counts] = &receiver;
 }
 
+void ReceiverCounter::addTo(RecordedProfile &profile, const ProfileNames &names) const {
+  auto addCount = [&](const std::string &name, uint64_t count) {
+    if (count > 0)
+      profile.methods[names.keyOf(*method)].receivers[bytecodeIndex][name] += count;
+  };
+  for (unsigned slot = 0; slot < width; ++slot)
+    if (classes[slot])
+      addCount(names.nameOf(*classes[slot]), counts[slot]);
+  addCount(std::string(otherReceivers), others);
+}
+
+void jaotCountReceiver(ReceiverCounter *counter, Compact<Class> receiver) {
+  if (receiver->canUnload)
+    ++counter->others;
+  else
+    counter->add(*receiver);
+}
+
+bool isRecordingProfile() { return +__start_jaot_edges != +__stop_jaot_edges; }
+
 void writeProfile() {
-  if (+__start_jaot_edges == +__stop_jaot_edges)
+  if (!isRecordingProfile())
     return;
   const char *given = std::getenv("JAOT_PROFILE");
   const char *path = given && *given ? given : "jaot.profile";

@@ -9,6 +9,8 @@ namespace jaot {
 
 struct Class;
 struct Method;
+class ProfileNames;
+struct RecordedProfile;
 
 /// A jump from the instruction at one bytecode index to that at another.
 struct EdgeCounter {
@@ -32,10 +34,15 @@ struct ReceiverCounter {
   Compact<Class> classes[width];
   uint64_t counts[width];
   uint64_t others;
+
+  void add(Class &receiver);
+  void addTo(RecordedProfile &profile, const ProfileNames &names) const;
 };
 
 extern "C" void jaotCountReceiver(ReceiverCounter *counter, Compact<Class> receiver);
 
+/// The executable was built with --profile-generate.
+bool isRecordingProfile();
 /// At exit, with the world stopped. Does nothing in an executable without counters.
 void writeProfile();
 

@@ -111,6 +111,7 @@ private:
     if (!isOpen) { // Files that were joined end to end are read as so many profiles.
       isOpen = true;
       method = nullptr;
+      klass = nullptr;
       fileVersion = kind == magic ? line.number<unsigned>() : 0;
       return fileVersion > 0;
     }
@@ -124,6 +125,12 @@ private:
     } else if (kind == "receiver" && method) {
       auto &classes = method->receivers[line.number<uint16_t>()];
       line.addTo(classes[line.name()]);
+    } else if (kind == "class") {
+      klass = &profile.classes[line.name()];
+      klass->loader = line.name();
+      klass->bytes = line.name();
+    } else if (kind == "uses" && klass) {
+      klass->uses.insert(line.name());
     } else {
       return false;
     }
@@ -132,6 +139,7 @@ private:
 
   RecordedProfile &profile;
   RecordedMethod *method = nullptr;
+  RecordedClass *klass = nullptr;
   unsigned fileVersion = 0;
   bool isOpen = false;
 };
@@ -148,6 +156,11 @@ std::string printProfile(const RecordedProfile &profile) {
     for (const auto &[index, classes] : method.receivers)
       for (const auto &[name, count] : classes)
         text += concat(" receiver ", index, ' ', escape(name), ' ', count, '\n');
+  }
+  for (const auto &[name, klass] : profile.classes) {
+    text += concat("class ", escape(name), ' ', escape(klass.loader), ' ', escape(klass.bytes), '\n');
+    for (const std::string &used : klass.uses)
+      text += concat(" uses ", escape(used), '\n');
   }
   return text + "end\n";
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -38,8 +39,19 @@ struct RecordedMethod {
   bool operator==(const RecordedMethod &) const = default;
 };
 
+/// A class that was defined at run time.
+struct RecordedClass {
+  std::string loader; // The same word for all the classes of one loader.
+  std::string bytes;
+  /// The classes that its loader gave for the names in it.
+  std::set<std::string> uses;
+
+  bool operator==(const RecordedClass &) const = default;
+};
+
 struct RecordedProfile {
   std::map<MethodKey, RecordedMethod> methods;
+  std::map<std::string, RecordedClass> classes;
 
   bool operator==(const RecordedProfile &) const = default;
 };
@@ -51,7 +63,8 @@ std::string printProfile(const RecordedProfile &profile);
 uint32_t outlineOf(const Method &method);
 
 /// Names the classes loaded so far. A hidden class is numbered among its namesakes alone, so that a lambda
-/// keeps its name when another class gains one.
+/// keeps its name when another class gains one. Any other class from outside the store has a checksum in its
+/// name, as loaders may define many of one name.
 class ProfileNames {
 public:
   ProfileNames();

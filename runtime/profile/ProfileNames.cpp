@@ -3,6 +3,7 @@
 #include "runtime/loader/Loading.h"
 #include "runtime/profile/ProfileFormat.h"
 #include "runtime/support/Concat.h"
+#include "runtime/support/Hex.h"
 
 #include <libdeflate.h>
 
@@ -31,7 +32,12 @@ ProfileNames::ProfileNames() {
 }
 
 std::string ProfileNames::nameOf(const Class &klass) const {
-  return klass.isHidden ? hidden.at(&klass) : std::string(klass.name.view());
+  if (klass.isHidden)
+    return hidden.at(&klass);
+  if (klass.inStore || klass.isArray() || klass.isPrimitive())
+    return std::string(klass.name.view());
+  Bytes bytes = klass.file().bytes;
+  return concat(klass.name, '.', toHex(libdeflate_crc32(0, bytes.data(), bytes.size()), 8));
 }
 
 MethodKey ProfileNames::keyOf(const Method &method) const {
