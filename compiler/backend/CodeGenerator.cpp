@@ -32,6 +32,8 @@ constexpr std::pair<const char *, const char *> llvmOptions[] = {
     {"no-x86-call-frame-opt", "true"},
     // A guard's two sides count, though one is a single call.
     {"unswitch-threshold", "100"},
+    // Checks count towards a body's size, and most of them go once it is unrolled.
+    {"unroll-threshold-default", "300"},
     {"irce-skip-profitability-checks", "true"},
 };
 

@@ -1,6 +1,7 @@
 // The inline fast paths that threads/Thread.h describes: allocation and locking. And the header's fields.
 #include "compiler/frontend/Expansion.h"
 #include "compiler/passes/Passes.h"
+#include "runtime/heap/Space.h"
 #include "runtime/threads/Thread.h"
 
 #include <llvm/IR/InlineAsm.h>
@@ -32,6 +33,18 @@ void storeHeader(Builder &builder, Value *object, size_t offset, Value *word) {
                 builder.unit.wholeHeapTag());
 }
 
+/// It most often follows the present one, and is zeroed far sooner once it is in the second-level cache.
+void prefetchNextBuffer(Builder &builder, Value *object) {
+  Value *forReading = builder.getInt32(0);
+  Value *secondLevel = builder.getInt32(2);
+  Value *asData = builder.getInt32(1);
+  builder
+      .CreateIntrinsic(
+          Intrinsic::prefetch, object->getType(),
+          {builder.CreatePtrAdd(object, builder.getInt64(gc::blockSize)), forReading, secondLevel, asData})
+      ->setMetadata(LLVMContext::MD_tbaa, builder.unit.aliasTag("prefetch", false));
+}
+
 Value *allocate(Expansion &builder, Value *size, BasicBlock *slow) {
   auto tagged = [&](Instruction *access, StringRef field) {
     access->setMetadata(LLVMContext::MD_tbaa, builder.unit.aliasTag(field, false));
@@ -46,6 +59,7 @@ Value *allocate(Expansion &builder, Value *size, BasicBlock *slow) {
                       "allocation end");
   builder.leaveRarelyIf(builder.CreateICmpUGT(top, end), slow);
   tagged(builder.CreateStore(top, topField), "allocation top");
+  prefetchNextBuffer(builder, object);
   storeHeader(builder, object, layout::classOffset, builder.argument(0));
   return object;
 }

@@ -46,6 +46,8 @@ void keepBasesAlive(Function &function);
 void insertBarriers(Unit &unit, Function &function);
 /// Expands the remaining markers: allocation, locks and header fields.
 void lowerObjects(Unit &unit, Function &function, Tier tier);
+/// Drops fences that a later one serves for, and gives locked instructions a plain twin for a lone thread.
+void relaxAtomics(Unit &unit, Function &function);
 /// Turns narrowing into shifts and snapshot objects into numbers. References are ordinary pointers from here
 /// on.
 void lowerReferences(Unit &unit, const DataLayout &targetLayout);

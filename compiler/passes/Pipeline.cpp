@@ -25,7 +25,7 @@ constexpr const char *scalarPasses = "early-cse<memssa>,instcombine<no-verify-fi
 
 constexpr const char *rotationPasses =
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,"
-    "loop-rotate,licm,simple-loop-unswitch<no-nontrivial>)";
+    "loop-rotate,licm,simple-loop-unswitch<no-nontrivial>),loop(loop-unroll-full),early-cse,simplifycfg";
 constexpr const char *afterPeeling = "early-cse<memssa>,gvn,simplifycfg";
 
 // Invariant guards leave by unswitching and bounds checks by IRCE, which wants them before the counters are
@@ -216,6 +216,8 @@ void Pipeline::lower() {
       keepBasesAlive(*function);
     insertBarriers(unit, *function);
     lowerObjects(unit, *function, tier);
+    if (tier == Tier::Optimized && !function->hasOptSize())
+      relaxAtomics(unit, *function);
     // A program may bring its own code for a method of the pack, fitted to its profile.
     if (program.kind == ProgramKind::JdkPack)
       function->setLinkage(GlobalValue::WeakAnyLinkage);

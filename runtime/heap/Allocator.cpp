@@ -79,13 +79,14 @@ Address tryAllocate(size_t size) {
     space.shrinkTo(sizing.residentTarget());
   guard.unlock();
 
-  std::memset(memoryAt(extent.start), 0, std::min(bytes, extent.dirtyBytes));
   PlatformThread::current().claimedBytes += static_cast<jlong>(bytes);
   if (isNewBuffer) {
     retireAllocationBuffer(thread);
     thread.allocationTop = static_cast<char *>(memoryAt(extent.start + size));
     thread.allocationEnd = static_cast<char *>(memoryAt(extent.start + bytes));
   }
+  // Last, as a locked instruction would wait for these stores.
+  std::memset(memoryAt(extent.start), 0, std::min(bytes, extent.dirtyBytes));
   return extent.start;
 }
 

@@ -91,7 +91,7 @@ public:
     BlockKind kind = kindAt(addressOf(object));
     if (kind <= BlockKind::Old) {
       if (IsFull && kind == BlockKind::Old && mark(addressOf(object)))
-        stack.push_back({target, 0});
+        push({target, 0});
       return false;
     }
     if (!isEvacuated(kind))
@@ -149,6 +149,9 @@ public:
   TraceTotals totals;
 
 private:
+  /// push_back would have the halves stored and the whole loaded, which stalls.
+  [[gnu::always_inline]] void push(WorkItem item) { stack.emplace_back() = item; }
+
   WorkItem pop() {
     WorkItem item = stack.back();
     stack.pop_back();
@@ -201,7 +204,7 @@ private:
       return Header::of(object);
     recordObjectStart(to);
     if (IsFull || hasSlots(klass))
-      stack.push_back({forwarding.forwardee(), 0});
+      push({forwarding.forwardee(), 0});
     else
       ++work;
     return forwarding;

@@ -37,6 +37,7 @@ PlatformThread *newRecord() {
 } // namespace
 
 constinit Mutex threadListLock;
+constinit std::atomic<bool> jaotIsAlone = false;
 
 Thread *Thread::currentOrNull() { return attached; }
 
@@ -56,6 +57,9 @@ PlatformThread &registerThread() {
   if (listed)
     listed->previous = &thread;
   listed = &thread;
+  // A thread that attaches by itself may find the other between its test of the flag and its plain access.
+  if (jaotIsAlone.exchange(!thread.next) && !attached)
+    waitForOtherThreads();
   return thread;
 }
 
@@ -94,6 +98,7 @@ void unregisterThread(PlatformThread &thread) {
     thread.next->previous = thread.previous;
   thread.next = unused;
   unused = &thread;
+  jaotIsAlone = listed && !listed->next;
   if (attached == &thread)
     attached = nullptr;
 }

@@ -67,5 +67,10 @@ size_t usableStackSize(size_t requested);
 void becomeRunning(Thread &thread);
 /// Call before a second thread is listed: with one thread this takes microseconds, and later milliseconds.
 void prepareToStopThreads();
+/// With threadListLock held, by a thread that is not running Java: returns once each has passed a safepoint.
+void waitForOtherThreads();
+
+/// Whether only one thread is registered. Compiled code then updates the heap with no locked instruction.
+extern "C" constinit std::atomic<bool> jaotIsAlone;
 
 } // namespace jaot

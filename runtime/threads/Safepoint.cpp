@@ -90,6 +90,11 @@ void prepareToStopThreads() {
                   : Barrier::PageProtection;
 }
 
+void waitForOtherThreads() {
+  stopWorld();
+  resumeWorld();
+}
+
 void onReturnFromSafe() {
   PlatformThread &thread = PlatformThread::current();
   for (;;) {
