@@ -16,9 +16,11 @@ namespace {
 
 constexpr unsigned trivialSize = 12; // No larger than the call.
 constexpr unsigned maxCalleeSize = 1200;
-constexpr unsigned maxDepth = 14;
+constexpr unsigned maxDepth = 20;
 constexpr unsigned maxForcedDepth = 40;
-constexpr unsigned maxRounds = 24;
+constexpr unsigned maxRounds = 60;
+constexpr unsigned maxExposingSteps = 8;
+constexpr unsigned maxPeeledTurns = 40;
 // In one call of the root.
 constexpr double minHotFrequency = 0.05;
 constexpr double minWarmFrequency = 0.002;
@@ -38,6 +40,12 @@ Ancestry ancestryOf(const CallBase &call, const Method &callee) {
   return ancestry;
 }
 
+Value *originOf(Value *reference) {
+  while (auto *load = dyn_cast<LoadInst>(stripNarrowing(reference)))
+    reference = baseOf(load->getPointerOperand());
+  return stripNarrowing(reference);
+}
+
 } // namespace
 
 struct Inliner::Site {
@@ -48,6 +56,9 @@ struct Inliner::Site {
   double frequency;            // In one call of the root.
   size_t order;                // From the function's end.
   SmallVector<Facts, 2> facts; // By argument.
+  /// For a virtual call: the object or call that its receiver is, or is loaded from. Only ever compared.
+  const Value *origin = nullptr;
+  bool isFromFreshObject = false;
 };
 
 struct Inliner::Root {
@@ -56,6 +67,7 @@ struct Inliner::Root {
   bool isShared = false; // A callee's body, which gets only what every caller would want.
   bool isLastRound = false;
   unsigned spent = 0;
+  unsigned peeledTurns = 0;
   bool isFull = false;
 };
 
@@ -132,6 +144,11 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
       continue;
     for (Value *argument : call->args())
       site.facts.push_back(isReference(argument) ? finder.at(argument, call) : Facts());
+    if (callee->kind == Callee::Dispatch) {
+      Value *origin = originOf(call->getArgOperand(0));
+      site.origin = origin;
+      site.isFromFreshObject = unit.asMarker(origin, Marker::NewInstance);
+    }
     sites.push_back(std::move(site));
   }
   // The budget goes to the busiest sites first.
@@ -149,7 +166,8 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
                      traits.usualSize <= 2 * policy.anywhere;
   std::vector<std::string_view> parameters = parametersOf(callee.descriptor);
   for (auto [index, argument] : enumerate(site.call->args())) {
-    specializes |= unit.asMarker(argument, Marker::NewInstance) && !traits.hasLoop;
+    specializes |= unit.asMarker(argument, Marker::NewInstance) &&
+                   (!traits.hasLoop || traits.usualSize <= policy.anywhere);
     if (Class *exact = site.facts[index].exact; exact && traits.dispatches && &callee != &root.method) {
       size_t receivers = callee.isStatic() ? 0 : 1;
       Class *declared = index < receivers
@@ -162,12 +180,21 @@ unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) 
   unsigned limit = specializes ? policy.specializing : policy.anywhere;
   if (site.isHot || &callee == &root.method)
     limit = std::max(limit, policy.inLoop);
+  if (specializes && passesFreshObject(site))
+    return std::max(limit, policy.inLoop);
   // A callee with a loop of its own pays for its call, so it must gain from its arguments.
   if (traits.hasLoop && !specializes)
     limit = std::min(limit, policy.anywhere + policy.inLoop / 8);
   // A large callee brings many calls of its own, and it is worse to inline it without those than not at all.
   return root.spent > policy.total / 3 ? std::min(limit, std::max(policy.anywhere, policy.inLoop / 3))
                                        : limit;
+}
+
+/// Such an object may vanish once every call that sees it is inlined, and not before.
+bool Inliner::passesFreshObject(const Site &site) const {
+  return policy.copiesLoops && any_of(site.call->args(), [&](Value *argument) {
+           return unit.asMarker(argument, Marker::NewInstance);
+         });
 }
 
 bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee) {
@@ -184,7 +211,7 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
     return false;
   if (size <= trivialSize && info.traits.size <= 3 * trivialSize && size > 0)
     return depth < maxForcedDepth;
-  unsigned budget = size <= policy.anywhere ? 2 * policy.total : policy.total;
+  unsigned budget = policy.total * (passesFreshObject(site) ? 3 : size <= policy.anywhere ? 2 : 1);
   return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= budget;
 }
 
@@ -227,14 +254,42 @@ bool Inliner::improve(Root &root, const Site &site) {
 
 bool Inliner::runRound(Root &root) {
   root.isFull = root.function.getInstructionCount() > maxInstructions;
-  bool changed = false;
-  for (const Site &site : findSites(root))
-    changed |= improve(root, site);
+  std::vector<Site> sites = findSites(root);
+  // A guess waits for as long as the next round may know the receiver.
+  DenseSet<const Value *> unsettled;
+  std::vector<const Site *> virtualSites;
+  for (const Site &site : sites) {
+    if (site.callee.kind == Callee::Dispatch)
+      virtualSites.push_back(&site);
+    else if (improve(root, site))
+      unsettled.insert(site.call);
+  }
+  bool hasInlined = !unsettled.empty();
+  std::ranges::sort(virtualSites, std::greater(), &Site::order);
+  for (const Site *site : virtualSites) {
+    bool waits = policy.copiesLoops && !root.isLastRound &&
+                 (unsettled.contains(site->origin) || (site->isFromFreshObject && hasInlined));
+    if (waits || improve(root, *site))
+      unsettled.insert(site->call);
+  }
+  bool changed = !unsettled.empty();
   if (changed) {
     EliminateUnreachableBlocks(root.function);
     branchLocalThrows(unit, root.function);
   }
   return changed;
+}
+
+/// Before a round, since a call that is guarded or inlined too early costs more than one that waits.
+void Inliner::exposeFreshObjects(Root &root) {
+  for (unsigned step = 0; step < maxExposingSteps && !root.isFull; ++step) {
+    if (!forwardFreshFields(unit, root.function) && !splitMerges(unit, root.function) &&
+        !(root.peeledTurns < maxPeeledTurns && peelWalks(unit, root.function) && ++root.peeledTurns))
+      return;
+    foldJava(unit, root.method, root.function, stableArrays);
+    simplify(root.function, false);
+    foldJava(unit, root.method, root.function, stableArrays);
+  }
 }
 
 void Inliner::optimize(Method &method, Function &function, InliningPolicy limits) {
@@ -253,7 +308,9 @@ void Inliner::optimize(Method &method, Function &function, InliningPolicy limits
     simplify(function, false);
     replaceScalars(unit, function);
     fold();
-    if (runRound(root) || (policy.copiesLoops && splitMerges(unit, function))) {
+    if (policy.copiesLoops)
+      exposeFreshObjects(root);
+    if (runRound(root)) {
       isTidy = false;
     } else if (!isTidy && allocates()) {
       simplify(function, true);

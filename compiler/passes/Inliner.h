@@ -46,6 +46,8 @@ private:
   bool isWorthInlining(const Root &root, const Site &site, Method &callee);
   bool improve(Root &root, const Site &site);
   bool runRound(Root &root);
+  void exposeFreshObjects(Root &root);
+  bool passesFreshObject(const Site &site) const;
 
   Unit &unit;
   const Hierarchy &hierarchy;

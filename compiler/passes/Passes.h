@@ -24,6 +24,10 @@ bool foldJava(Unit &unit, Method &method, Function &function, StableArrays &stab
 /// Gives a new object a copy of the loop that uses it, apart from the rare path that brings another object
 /// there.
 bool splitMerges(Unit &unit, Function &function);
+/// Replaces loads from objects that have not escaped yet with what was stored there.
+bool forwardFreshFields(Unit &unit, Function &function);
+/// Peels one turn off one loop that walks a chain of new objects.
+bool peelWalks(Unit &unit, Function &function);
 /// Turns a throw that the same function catches into a branch.
 bool branchLocalThrows(Unit &unit, Function &function);
 /// Expands calls, type tests and whatever else needs a look at a class.

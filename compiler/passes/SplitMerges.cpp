@@ -34,16 +34,17 @@ BlockSet liveRangeOf(PHINode &phi) {
   return region;
 }
 
-/// The predecessor that brings the rare input, if the phi merges one such with a new object.
-BasicBlock *rarePredecessor(const Unit &unit, PHINode &phi, const Temperature &temperature) {
-  if (!isReference(&phi) || phi.getNumIncomingValues() != 2)
-    return nullptr;
-  for (unsigned usual : {0, 1})
-    if (unit.asMarker(phi.getIncomingValue(usual), Marker::NewInstance) &&
-        !temperature.isCold(phi.getIncomingBlock(usual)) &&
-        temperature.isCold(phi.getIncomingBlock(1 - usual)))
-      return phi.getIncomingBlock(1 - usual);
-  return nullptr;
+/// The edges that bring the rare inputs, if the phi merges only such with a new object.
+SetVector<Edge> rareEdges(const Unit &unit, PHINode &phi, const Temperature &temperature) {
+  SetVector<Edge> rare;
+  unsigned usual = 0;
+  for (auto [input, from] : zip_equal(phi.incoming_values(), phi.blocks())) {
+    if (temperature.isCold(from))
+      rare.insert({from, phi.getParent()});
+    else if (!unit.asMarker(input, Marker::NewInstance) || ++usual > 1)
+      return {};
+  }
+  return usual == 1 ? rare : SetVector<Edge>();
 }
 
 bool splitOne(Unit &unit, Function &function) {
@@ -52,8 +53,8 @@ bool splitOne(Unit &unit, Function &function) {
   // Last first: an inner loop is split while the outer one is still a single copy.
   for (BasicBlock &block : reverse(function)) {
     for (PHINode &phi : block.phis()) {
-      BasicBlock *rare = block.isLandingPad() ? nullptr : rarePredecessor(unit, phi, temperature);
-      if (!rare)
+      SetVector<Edge> rare = rareEdges(unit, phi, temperature);
+      if (rare.empty() || block.isLandingPad())
         continue;
       BlockSet region = liveRangeOf(phi);
       size_t size = 0;
@@ -62,9 +63,15 @@ bool splitOne(Unit &unit, Function &function) {
         size += member->size();
         hasLoop |= temperature.loopDepth(member) > temperature.loopDepth(&block);
       }
-      if (hasLoop && size <= maxCopiedInstructions &&
+      // A call on it would need a guard, and give another such merge.
+      bool isReceiver = any_of(phi.uses(), [&](const Use &use) {
+        auto *call = dyn_cast<CallBase>(use.getUser());
+        std::optional<Callee> callee = call ? unit.calleeOf(*call) : std::nullopt;
+        return callee && callee->kind == Callee::Dispatch && use.getOperandNo() == 0;
+      });
+      if ((hasLoop || isReceiver) && size <= maxCopiedInstructions &&
           none_of(predecessors(&block), [&](BasicBlock *from) { return region.contains(from); })) {
-        divertToCopy(region, {{rare, &block}});
+        divertToCopy(region, rare.getArrayRef());
         return true;
       }
     }

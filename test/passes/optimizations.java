@@ -110,6 +110,38 @@ class Main {
     return state;
   }
 
+  // The guard and the loads that it would have held back are all ahead of the loop.
+  // CHECK-LABEL: define {{.*}} @"Main.sideExit(
+  // CHECK: add <8 x i32>
+  static void sideExit(Row row) {
+    for (int i = 0; i < row.cells.length; i++)
+      row.bump(i);
+  }
+
+  static class Row {
+    int[] cells = new int[70];
+    void bump(int index) { cells[index] += 3; }
+  }
+
+  // LOWER-LABEL: define {{.*}} @"Main.recursion(I)I"
+  // LOWER-NOT: @llvm.read_register
+  // LOWER: br i1
+  // LOWER: @jaotStackLimit
+  static int recursion(int n) { return n < 2 ? n : recursion(n - 1) ^ 3 * recursion(n - 2); }
+
+  static volatile int first, second;
+
+  // The second store's fence serves both, and a lone thread needs none.
+  // LOWER-LABEL: define {{.*}} @"Main.fences()V"
+  // LOWER: store atomic i32 1, {{.*}} release
+  // LOWER: @jaotIsAlone
+  // LOWER-DAG: store atomic i32 2, {{.*}} release
+  // LOWER-DAG: store atomic i32 2, {{.*}} seq_cst
+  static void fences() {
+    first = 1;
+    second = 2;
+  }
+
   static String name;
 
   // CHECK-LABEL: define {{.*}} @"Main.tableOfObjects(I)V"
@@ -133,6 +165,10 @@ class Main {
     int[] ones = new int[70];
     Arrays.fill(ones, 1);
     vectorized(rows, ones, 0);
+    Row row = new Row();
+    sideExit(row);
+    fences();
+    System.out.println(row.cells[69] + " " + recursion(9) + " " + (first + second));
     Node node = new Node();
     barriers(node);
     System.out.println(scalars(500) + " " + partialEscape(1000) + kept + " " + guarded(node.next.next));

@@ -34,6 +34,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--jaot-flags", type=shlex.split, default=[])
     parser.add_argument("--javac-flags", type=shlex.split, default=[])
     parser.add_argument("--engine", choices=ENGINES, help="only this one")
+    parser.add_argument("--train", type=shlex.split, help="first make a profile with these arguments, and use it")
     parser.add_argument("--stderr", action="store_true", help="compare standard error too")
     parser.add_argument("--timeout", type=float, default=120)
     words = sys.argv[1:]
@@ -95,7 +96,14 @@ def expected_of_java(options: argparse.Namespace) -> str:
 def agrees(options: argparse.Namespace, engine: str, expected: str) -> bool:
     executable = options.work / engine
     flags: list[str] = ENGINES[engine] + options.options + options.jaot_flags
-    run_tool(os.environ["JAOT"], *flags, "-cp", options.class_path, options.main, "-o", executable)
+    build = [os.environ["JAOT"], "-cp", options.class_path, options.main, "-o", executable, *flags]
+    if options.train is not None:
+        profile = options.work / "profile"
+        run_tool(*build, "--profile-generate")
+        subprocess.run([executable, *options.train], env=os.environ | {"JAOT_PROFILE": str(profile)},
+                       stdout=subprocess.DEVNULL, timeout=options.timeout)
+        build.append(f"--profile-use={profile}")
+    run_tool(*build)
     for stress in [""] if options.no_stress else ["", STRESS]:
         actual, errors = observe(options, executable, stress=stress)
         if actual != expected:

@@ -4,6 +4,8 @@ Usage: random_program.py SEED [METHODS]
 
 The programs lean on what jaot's optimizer changes: checks in loops, objects that escape on some paths only,
 guarded calls, handlers, locks and boxes. Each one ends, and none depends on identity hashes or timing.
+With an argument, a program repeats a few of its inputs, which gives a lopsided profile. Those of odd seeds could
+define classes, so their calls need guards.
 """
 
 import random
@@ -232,6 +234,7 @@ def main() -> None:
     for number in range(count):
         print(generator.method_source(number))
     cases = "\n".join(f"      case {n} -> m{n}(seed, cell, list);" for n in range(count))
+    opening = "note(Main.class.getClassLoader().getName().length());" if int(sys.argv[1]) % 2 else ""
     print(f"""
   static long call(int method, int seed, Cell cell, List<Integer> list) {{
     return switch (method) {{
@@ -241,10 +244,12 @@ def main() -> None:
   }}
 
   public static void main(String[] args) {{
+    {opening}
     List<List<Integer>> lists =
         List.of(new ArrayList<>(List.of(1, 4, 9)), new LinkedList<>(List.of(2, 3)), List.of());
     for (int method = 0; method < {count}; method++) {{
-      for (int seed = -6; seed < 30; seed++) {{
+      for (int turn = -6; turn < (args.length > 0 ? 3000 : 30); turn++) {{
+        int seed = args.length > 0 ? 3 + 3 * (turn & 3) : turn;
         Cell cell = seed % 5 == 0 ? new Twice(seed) : seed == 13 ? new Picky(seed) : new Cell(seed, seed);
         try {{
           note(call(method, seed * (seed > 20 ? 104729 : 1), cell, lists.get(Math.abs(seed) % 3)));
