@@ -1,6 +1,7 @@
 #include "compiler/analysis/Hierarchy.h"
 
 #include "compiler/analysis/Constants.h"
+#include "compiler/analysis/Sightings.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Module.h"
 #include "runtime/loader/Resolution.h"
@@ -62,16 +63,14 @@ llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receive
 } // namespace
 
 Hierarchy::Hierarchy(const Program &program)
-    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed),
-      likelyValues(program.likelyValues) {
+    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed) {
   forEachClass([&](Class &klass) {
     if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super && !klass.canUnload)
       addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
-  Class &string = jdkClass("java/lang/String");
-  if (!program.instantiated.empty() && !llvm::is_contained(program.instantiated, &string))
-    subtypes[InstantiatedByApplication][&jdkClass("java/lang/CharSequence")].push_back(&string);
-  for (Class *klass : program.instantiated)
+  Sightings sightings = findSightings(program);
+  likelyValues = std::move(sightings.fieldValues);
+  for (Class *klass : sightings.instantiated)
     if (klass->super)
       addToSupertypes(subtypes[InstantiatedByApplication], *klass, *klass);
   for (auto [type, implementation] : usualImplementations)

@@ -9,7 +9,6 @@ namespace {
 
 /// By bytecode index: whether an instruction lies on a path that is often taken, next to the method's calls.
 std::vector<bool> findUsualCode(const Code &code, const MethodProfile &counts) {
-  constexpr uint64_t rareRatio = 500;
   std::vector<bool> isUsual(code.bytes.size());
   std::vector<uint32_t> pending{0};
   while (!pending.empty()) {

@@ -10,6 +10,9 @@
 
 namespace jaot {
 
+/// A path counts as rare if another is taken this many times as often.
+constexpr uint64_t rareRatio = 100;
+
 struct ReceiverProfile {
   /// The commonest first. Those that this build lacks count only in the total.
   llvm::SmallVector<std::pair<Class *, uint64_t>, 2> classes;

@@ -19,7 +19,7 @@
 #include "runtime/threads/Exceptions.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 namespace jaot {
@@ -62,7 +62,6 @@ public:
         demoteUnusedPackages();
       planHotPackMethods();
     }
-    program.instantiated = instantiated.takeVector();
     return std::move(program);
   }
 
@@ -154,9 +153,8 @@ private:
       if (handler.catchType)
         prepareClass(method, handler.catchType, handler.handler);
     forEachInstruction(method, [&](const Instruction &instruction) {
-      Class *previous = std::exchange(justConstructed, nullptr);
       if (infoOf(instruction.opcode).flow == Flow::MayThrow)
-        catchJava([&] { prepare(method, instruction, previous); });
+        catchJava([&] { prepare(method, instruction); });
     });
   }
 
@@ -178,7 +176,7 @@ private:
     return resolved;
   }
 
-  void prepare(Method &method, const Instruction &instruction, Class *constructed) {
+  void prepare(Method &method, const Instruction &instruction) {
     Class &holder = *method.holder;
     const ConstantPool &pool = holder.file().pool;
     uint16_t index = instruction.index;
@@ -198,12 +196,8 @@ private:
     case Opcode::PutStatic:
     case Opcode::GetField:
     case Opcode::PutField:
-      if (ownerResolves()) {
-        Field &field = resolveField(method, index, instruction.opcode);
-        if (constructed &&
-            (instruction.opcode == Opcode::PutField || instruction.opcode == Opcode::PutStatic))
-          noteValue(field, *constructed);
-      }
+      if (ownerResolves())
+        resolveField(method, index, instruction.opcode);
       break;
     case Opcode::InvokeVirtual:
     case Opcode::InvokeSpecial:
@@ -211,8 +205,6 @@ private:
     case Opcode::InvokeInterface:
       if (ownerResolves()) {
         Method &resolved = resolveMethod(holder, index, instruction.opcode);
-        if (resolved.name == "<init>")
-          justConstructed = resolved.holder;
         if (resolved.isSignaturePolymorphic && (resolved.access & Access::Public))
           linkCall(method, instruction.offset);
       }
@@ -220,13 +212,13 @@ private:
     case Opcode::InvokeDynamic:
       // Any other bootstrap method is the program's code, and runs when Java says.
       if (isJavacCallSite(holder, index))
-        noteInstance(holder, linkCall(method, instruction.offset).target->holder);
+        linkCall(method, instruction.offset);
       break;
-    case Opcode::New: noteInstance(holder, named()); break;
     case Opcode::ANewArray:
       if (Class *component = named())
         arrayClassOf(*component);
       break;
+    case Opcode::New:
     case Opcode::MultiANewArray:
     case Opcode::CheckCast:
     case Opcode::InstanceOf: named(); break;
@@ -234,22 +226,9 @@ private:
     }
   }
 
-  void noteValue(const Field &field, Class &value) {
-    Class *&known = program.likelyValues.try_emplace(&field, &value).first->second;
-    if (known != &value || value.isAbstract())
-      known = nullptr;
-  }
-
-  void noteInstance(const Class &creator, Class *created) {
-    if (created && program.kind == ProgramKind::Application && !creator.isJdk() && !created->isAbstract())
-      instantiated.insert(created);
-  }
-
   Program program;
   llvm::DenseSet<Class *> planned;
-  Class *justConstructed = nullptr; // By the previous instruction.
   llvm::StringSet<> absent;
-  llvm::SetVector<Class *, std::vector<Class *>> instantiated;
 };
 
 } // namespace

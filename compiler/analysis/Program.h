@@ -3,8 +3,6 @@
 
 #include "compiler/analysis/Profile.h"
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <span>
 #include <string>
 #include <vector>
@@ -30,10 +28,6 @@ enum class ProgramKind : uint8_t { JdkPack, Application };
 struct Program {
   std::vector<PlannedMethod> methods;
   std::vector<AbsentClass> absentClasses;
-  /// Classes that the application's own code instantiates: the likeliest receivers of its virtual calls.
-  std::vector<Class *> instantiated;
-  /// For each field that the application sets to new objects of one class only, that class.
-  llvm::DenseMap<const Field *, Class *> likelyValues;
   /// No class can be defined at run time that extends one of the application's; see Sealing.h.
   bool isSealed = false;
   ProgramKind kind = ProgramKind::Application;

@@ -8,7 +8,8 @@
 namespace jaot::ir {
 namespace {
 
-constexpr size_t maxClassesCompared = 2;
+/// A default method has no slot that all its receivers share.
+size_t maxClassesCompared(const LikelyTarget &target) { return target.method->holder->isInterface() ? 4 : 2; }
 constexpr size_t maxProfiledTargets = 6;
 /// Of a site's calls, the share that a target needs, and that all need together, to be worth their tests.
 struct MinimumShares {
@@ -24,7 +25,7 @@ constexpr MinimumShares inTraining{0.2, 0.55};
 Value *buildGuard(Builder &builder, Value *receiver, const Callee &callee, const LikelyTarget &target) {
   Unit &unit = builder.unit;
   Value *klass = builder.call(Marker::ClassOf, receiver);
-  if (target.receivers.size() <= maxClassesCompared) {
+  if (target.receivers.size() <= maxClassesCompared(target)) {
     SmallVector<Value *, 2> tests;
     for (Class *candidate : target.receivers)
       tests.push_back(builder.CreateICmpEQ(klass, unit.address(candidate)));
@@ -51,7 +52,7 @@ Value *buildGuard(Builder &builder, Value *receiver, const Callee &callee, const
 
 bool canGuard(const Callee &callee, const LikelyTarget &target) {
   const Class &holder = *target.method->holder;
-  return target.receivers.size() <= maxClassesCompared ||
+  return target.receivers.size() <= maxClassesCompared(target) ||
          (!holder.isInterface() && (!callee.receiver->isInterface() || holder.isSubtypeOf(*callee.receiver)));
 }
 

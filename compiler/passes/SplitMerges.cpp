@@ -10,6 +10,7 @@
 namespace jaot::ir {
 namespace {
 
+constexpr unsigned maxCopies = 3;
 constexpr size_t maxCopiedInstructions = 1500;
 constexpr size_t maxFunctionInstructions = 8000;
 
@@ -34,17 +35,19 @@ BlockSet liveRangeOf(PHINode &phi) {
   return region;
 }
 
-/// The edges that bring the rare inputs, if the phi merges only such with a new object.
-SetVector<Edge> rareEdges(const Unit &unit, PHINode &phi, const Temperature &temperature) {
-  SetVector<Edge> rare;
+/// If the phi usually gives one of a few new objects: the edges that bring anything but the first of those.
+SetVector<Edge> otherEdges(const Unit &unit, PHINode &phi, const Temperature &temperature) {
+  SetVector<Edge> others;
   unsigned usual = 0;
   for (auto [input, from] : zip_equal(phi.incoming_values(), phi.blocks())) {
-    if (temperature.isCold(from))
-      rare.insert({from, phi.getParent()});
-    else if (!unit.asMarker(input, Marker::NewInstance) || ++usual > 1)
+    bool isCold = temperature.isCold(from);
+    if (!isCold &&
+        (!unit.asMarker(input, Marker::NewInstance) || count(phi.blocks(), from) > 1 || ++usual > maxCopies))
       return {};
+    if (isCold || usual > 1)
+      others.insert({from, phi.getParent()});
   }
-  return usual == 1 ? rare : SetVector<Edge>();
+  return usual > 0 ? others : SetVector<Edge>();
 }
 
 bool splitOne(Unit &unit, Function &function) {
@@ -53,8 +56,8 @@ bool splitOne(Unit &unit, Function &function) {
   // Last first: an inner loop is split while the outer one is still a single copy.
   for (BasicBlock &block : reverse(function)) {
     for (PHINode &phi : block.phis()) {
-      SetVector<Edge> rare = rareEdges(unit, phi, temperature);
-      if (rare.empty() || block.isLandingPad())
+      SetVector<Edge> others = otherEdges(unit, phi, temperature);
+      if (others.empty() || block.isLandingPad())
         continue;
       BlockSet region = liveRangeOf(phi);
       size_t size = 0;
@@ -71,7 +74,7 @@ bool splitOne(Unit &unit, Function &function) {
       });
       if ((hasLoop || isReceiver) && size <= maxCopiedInstructions &&
           none_of(predecessors(&block), [&](BasicBlock *from) { return region.contains(from); })) {
-        divertToCopy(region, rare.getArrayRef());
+        divertToCopy(region, others.getArrayRef());
         return true;
       }
     }

@@ -1,5 +1,7 @@
 #include "compiler/passes/Temperature.h"
 
+#include "compiler/analysis/Profile.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
@@ -9,8 +11,6 @@
 
 namespace jaot::ir {
 namespace {
-
-constexpr uint64_t rareRatio = 500;
 
 SmallVector<const BasicBlock *, 2> usualSuccessors(const BasicBlock &block, const LoopInfo &loops) {
   const Instruction *end = block.getTerminator();

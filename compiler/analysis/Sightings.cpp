@@ -1,0 +1,85 @@
+#include "compiler/analysis/Sightings.h"
+
+#include "compiler/analysis/Constants.h"
+#include "compiler/analysis/MethodTraits.h"
+#include "runtime/classfile/StackEffects.h"
+#include "runtime/invoke/Sites.h"
+#include "runtime/loader/Resolution.h"
+
+namespace jaot {
+namespace {
+
+struct Factory {
+  std::string_view holder;
+  std::string_view name;
+  std::string_view product;
+};
+
+constexpr Factory factories[] = {
+    {"java/util/Arrays", "asList", "java/util/Arrays$ArrayList"},
+    {"java/util/List", "copyOf", "java/util/ImmutableCollections$ListN"},
+    {"java/util/List", "of", "java/util/ImmutableCollections$ListN"},
+    {"java/util/stream/Collectors", "groupingBy", "java/util/ArrayList"},
+    {"java/util/stream/Collectors", "toList", "java/util/ArrayList"},
+    {"java/util/stream/Collectors", "toMap", "java/util/HashMap"},
+    {"java/util/stream/Collectors", "toSet", "java/util/HashSet"},
+    {"java/util/stream/Stream", "toList", "java/util/ImmutableCollections$ListN"},
+};
+
+/// The class of the new object that a call leaves on the stack, or null.
+Class *productOf(Method &method, const Instruction &call) {
+  if (call.opcode == Opcode::InvokeDynamic) {
+    std::optional<LinkedCall> linked = peekLinkedCall(method, call.offset);
+    return linked ? linked->target->holder.get() : nullptr;
+  }
+  Method *callee = peekResolvedMethod(*method.holder, call.index, call.opcode);
+  if (!callee)
+    return nullptr;
+  if (callee->name == "<init>")
+    return callee->holder;
+  if (callee->name == "of" && (callee->argumentSlots == 1 || callee->argumentSlots == 2) &&
+      callee->descriptor.view().starts_with("(Ljava/lang/Object;") &&
+      callee->holder->name == "java/util/List")
+    return &jdkClass("java/util/ImmutableCollections$List12");
+  for (const Factory &factory : factories)
+    if (callee->name == factory.name && callee->holder->name == factory.holder)
+      return &jdkClass(factory.product);
+  return nullptr;
+}
+
+void look(Method &method, Sightings &sightings) {
+  Class *made = nullptr;
+  forEachInstruction(method, [&](const Instruction &instruction) {
+    Opcode opcode = instruction.opcode;
+    Class *previous = std::exchange(made, nullptr);
+    if (isBetween(opcode, Opcode::InvokeVirtual, Opcode::InvokeDynamic)) {
+      made = productOf(method, instruction);
+      if (made && made->isAbstract())
+        made = nullptr;
+      else if (made && opcode != Opcode::InvokeSpecial) // Which may be a subclass's call of `super`.
+        sightings.instantiated.insert(made);
+    } else if (opcode == Opcode::New) {
+      if (Class *klass = peekResolvedClass(*method.holder, instruction.index); klass && !klass->isAbstract())
+        sightings.instantiated.insert(klass);
+    } else if (previous && (opcode == Opcode::PutField || opcode == Opcode::PutStatic)) {
+      Field *field = peekResolvedField(method, instruction.index, opcode);
+      if (auto [known, isNew] = sightings.fieldValues.try_emplace(field, previous); known->second != previous)
+        known->second = nullptr;
+    }
+  });
+}
+
+} // namespace
+
+Sightings findSightings(const Program &program) {
+  Sightings sightings;
+  if (program.kind != ProgramKind::Application)
+    return sightings;
+  sightings.instantiated.insert(&jdkClass("java/lang/String"));
+  for (auto [method, tier] : program.methods)
+    if (!method->holder->isJdk())
+      look(*method, sightings);
+  return sightings;
+}
+
+} // namespace jaot

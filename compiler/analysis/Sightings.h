@@ -1,0 +1,19 @@
+// Which objects an application's own code is seen to make. They are the likeliest receivers of its calls.
+#pragma once
+
+#include "compiler/analysis/Program.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace jaot {
+
+struct Sightings {
+  llvm::SetVector<Class *> instantiated;
+  /// For each field that is set straight to new objects: their class, or null if it varies.
+  llvm::DenseMap<const Field *, Class *> fieldValues;
+};
+
+Sightings findSightings(const Program &program);
+
+} // namespace jaot
