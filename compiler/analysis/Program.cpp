@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/MethodTraits.h"
 #include "compiler/analysis/Reachability.h"
+#include "compiler/analysis/Refit.h"
 #include "compiler/analysis/Sealing.h"
 #include "compiler/analysis/Tiers.h"
 #include "runtime/boot/BootState.h"
@@ -57,11 +58,10 @@ public:
     program.isSealed = program.kind == ProgramKind::Application && isSealed();
     if (program.kind == ProgramKind::Application && program.isLarge())
       demoteUnreached();
-    if (program.profile.hasOwnCounts()) {
-      if (program.isLarge())
-        demoteUnusedPackages();
-      planHotPackMethods();
-    }
+    if (program.profile.hasOwnCounts() && program.isLarge())
+      demoteUnusedPackages();
+    if (program.kind == ProgramKind::Application)
+      refitPackMethods();
     return std::move(program);
   }
 
@@ -103,17 +103,11 @@ private:
         tier = Tier::Quick;
   }
 
-  /// The pack's code was fitted to other programs' receivers and branches.
-  void planHotPackMethods() {
-    llvm::DenseSet<const Method *> own;
-    for (const PlannedMethod &each : program.methods)
-      own.insert(each.method);
-    forEachClass([&](Class &klass) {
-      for (Method &method : klass.methods)
-        if (method.isCompiled && !method.isNative() && !own.contains(&method) &&
-            program.profile.isHot(method))
-          program.methods.push_back({&method, Tier::Optimized});
-    });
+  void refitPackMethods() {
+    for (Method *method : choosePackMethodsToRefit(program)) {
+      program.methods.push_back({method, Tier::Optimized});
+      ++program.refittedCount;
+    }
   }
 
   // Linking call sites defines classes, whose own code may have more to link.

@@ -27,6 +27,8 @@ enum class ProgramKind : uint8_t { JdkPack, Application };
 
 struct Program {
   std::vector<PlannedMethod> methods;
+  /// So many of the last methods have code in the pack too, which only optimized code is better than.
+  size_t refittedCount = 0;
   std::vector<AbsentClass> absentClasses;
   /// No class can be defined at run time that extends one of the application's; see Sealing.h.
   bool isSealed = false;
@@ -35,7 +37,7 @@ struct Program {
 
   /// Then most of its code is cold or unused, and the time to compile it counts.
   static bool isLarge(size_t methodCount) { return methodCount > 3000; }
-  bool isLarge() const { return isLarge(methods.size()); }
+  bool isLarge() const { return isLarge(methods.size() - refittedCount); }
 };
 
 struct Recordings {

@@ -16,6 +16,10 @@ struct Factory {
 };
 
 constexpr Factory factories[] = {
+    {"java/util/Collections", "reverseOrder", "java/util/Collections$ReverseComparator"},
+    {"java/util/Comparator", "naturalOrder", "java/util/Comparators$NaturalOrderComparator"},
+    {"java/util/Comparator", "reverseOrder", "java/util/Collections$ReverseComparator"},
+    {"java/util/Comparator", "reversed", "java/util/Collections$ReverseComparator2"},
     {"java/util/Arrays", "asList", "java/util/Arrays$ArrayList"},
     {"java/util/List", "copyOf", "java/util/ImmutableCollections$ListN"},
     {"java/util/List", "of", "java/util/ImmutableCollections$ListN"},
@@ -26,12 +30,26 @@ constexpr Factory factories[] = {
     {"java/util/stream/Stream", "toList", "java/util/ImmutableCollections$ListN"},
 };
 
+Class *lambdaOf(Method &method, const Instruction &call) {
+  std::optional<LinkedCall> linked = peekLinkedCall(method, call.offset);
+  return linked ? linked->target->holder.get() : nullptr;
+}
+
+/// For a method such as Comparator.comparing, which only wraps its arguments in a lambda.
+Class *wrapperOf(Method &callee) {
+  Class *wrapper = nullptr;
+  if (callee.isCompiled && callee.holder->isInterface() && callee.holder->isJdk())
+    forEachInstruction(callee, [&](const Instruction &instruction) {
+      if (instruction.opcode == Opcode::InvokeDynamic)
+        wrapper = lambdaOf(callee, instruction);
+    });
+  return wrapper && wrapper->isSubtypeOf(*callee.holder) ? wrapper : nullptr;
+}
+
 /// The class of the new object that a call leaves on the stack, or null.
 Class *productOf(Method &method, const Instruction &call) {
-  if (call.opcode == Opcode::InvokeDynamic) {
-    std::optional<LinkedCall> linked = peekLinkedCall(method, call.offset);
-    return linked ? linked->target->holder.get() : nullptr;
-  }
+  if (call.opcode == Opcode::InvokeDynamic)
+    return lambdaOf(method, call);
   Method *callee = peekResolvedMethod(*method.holder, call.index, call.opcode);
   if (!callee)
     return nullptr;
@@ -44,7 +62,7 @@ Class *productOf(Method &method, const Instruction &call) {
   for (const Factory &factory : factories)
     if (callee->name == factory.name && callee->holder->name == factory.holder)
       return &jdkClass(factory.product);
-  return nullptr;
+  return wrapperOf(*callee);
 }
 
 void look(Method &method, Sightings &sightings) {

@@ -34,11 +34,12 @@ size_t unitSizeFor(const Program &program) { return program.isLarge() ? 16'000 :
 /// changes.
 std::vector<UnitPlan> partition(const Program &program, const CompileOptions &options) {
   size_t target = unitSizeFor(program);
+  bool isAllQuick = options.level == OptimizationLevel::O0 || options.insertsCounters;
   std::vector<UnitPlan> units;
   for (Tier tier : {Tier::Optimized, Tier::Quick}) {
     UnitPlan unit{tier};
-    for (auto [method, planned] : program.methods) {
-      if ((options.level == OptimizationLevel::O0 || options.insertsCounters ? Tier::Quick : planned) != tier)
+    for (auto [method, planned] : llvm::drop_end(program.methods, isAllQuick ? program.refittedCount : 0)) {
+      if ((isAllQuick ? Tier::Quick : planned) != tier)
         continue;
       bool startsClass = !unit.methods.empty() && unit.methods.back()->holder != method->holder;
       bool isBoundary =
