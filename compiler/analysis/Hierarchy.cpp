@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/Constants.h"
 #include "compiler/analysis/Sightings.h"
+#include "runtime/loader/Loader.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Module.h"
 #include "runtime/loader/Resolution.h"
@@ -65,7 +66,8 @@ llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receive
 Hierarchy::Hierarchy(const Program &program)
     : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed) {
   forEachClass([&](Class &klass) {
-    if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super && !klass.canUnload)
+    if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super && !klass.canUnload &&
+        klass.loader->isBuiltIn())
       addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
   Sightings sightings = findSightings(program);

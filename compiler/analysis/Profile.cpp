@@ -1,7 +1,8 @@
 #include "compiler/analysis/Profile.h"
 
-#include "runtime/loader/Loading.h"
+#include "runtime/profile/RecordedClasses.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <algorithm>
@@ -79,6 +80,11 @@ Profile::Profile(const RecordedProfile &own, const RecordedProfile &jdk) : hotCo
       methods[method].isOwn = isOwn;
       // The pack's profile was made from these very classes, and asking would unpack them all.
       addCounts(methods[method], counts, !isOwn || key.outline == outlineOf(*method), classes);
+      // A recorded class's code may be unfit for a run, so no other code may inline it on a guess.
+      for (auto &[index, receivers] : methods[method].receivers)
+        llvm::erase_if(receivers.classes, [&](const auto &receiver) {
+          return isStandIn(*receiver.first->loader) && receiver.first != holder;
+        });
     }
   }
 }

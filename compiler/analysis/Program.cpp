@@ -4,6 +4,7 @@
 // at the moment that Java would (JVMS 5.4).
 #include "compiler/analysis/Program.h"
 
+#include "compiler/analysis/DynamicCalls.h"
 #include "compiler/analysis/MethodTraits.h"
 #include "compiler/analysis/Reachability.h"
 #include "compiler/analysis/Refit.h"
@@ -17,6 +18,7 @@
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Module.h"
 #include "runtime/loader/Resolution.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/threads/Exceptions.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -53,6 +55,7 @@ public:
       arrayClassOf(primitiveClass(type));
     for (Class *klass : classes)
       plan(*klass);
+    prepareDynamicCalls(classes);
     planGeneratedClasses();
     program.profile = Profile(recordings.own, recordings.jdk);
     program.isSealed = program.kind == ProgramKind::Application && isSealed();
@@ -158,7 +161,7 @@ private:
     if (Class *known = peekResolvedClass(holder, index))
       return known;
     std::string_view name = holder.file().pool.text(index);
-    if (absent.contains(name))
+    if (absent.contains(name) || isStandIn(*holder.loader))
       return nullptr;
     Class *resolved = nullptr;
     Object *error = catchJava([&] { resolved = &resolveClass(holder, index); });
@@ -199,7 +202,8 @@ private:
     case Opcode::InvokeInterface:
       if (ownerResolves()) {
         Method &resolved = resolveMethod(holder, index, instruction.opcode);
-        if (resolved.isSignaturePolymorphic && (resolved.access & Access::Public))
+        if (resolved.isSignaturePolymorphic && (resolved.access & Access::Public) &&
+            !isStandIn(*holder.loader))
           linkCall(method, instruction.offset);
       }
       break;

@@ -4,6 +4,7 @@
 #include "compiler/analysis/MethodTraits.h"
 #include "runtime/classfile/StackEffects.h"
 #include "runtime/invoke/Sites.h"
+#include "runtime/loader/Loader.h"
 #include "runtime/loader/Resolution.h"
 
 namespace jaot {
@@ -95,7 +96,7 @@ Sightings findSightings(const Program &program) {
     return sightings;
   sightings.instantiated.insert(&jdkClass("java/lang/String"));
   for (auto [method, tier] : program.methods)
-    if (!method->holder->isJdk())
+    if (!method->holder->isJdk() && method->holder->loader->isBuiltIn())
       look(*method, sightings);
   return sightings;
 }

@@ -126,8 +126,13 @@ llvm::Expected<std::vector<Buffer>> compileProgram(const Program &program, const
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
   for (size_t index = 0; index < units.size(); ++index) {
     pool.async([&, index] {
+      auto start = std::chrono::steady_clock::now();
       results[index] = compileUnit(units[index], program, hierarchy, options);
       std::scoped_lock lock(progress);
+      if (options.onUnitCompiled)
+        options.onUnitCompiled(
+            units[index].methods,
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
       if (options.onProgress)
         options.onProgress(++done, units.size());
     });

@@ -29,6 +29,8 @@ struct CompileOptions {
   /// Empty for no cache.
   std::string cacheDirectory;
   std::function<void(size_t done, size_t total)> onProgress;
+  /// Called for one unit at a time, in no fixed order.
+  std::function<void(std::span<Method *const> methods, double seconds)> onUnitCompiled;
 };
 
 std::span<const char *const> compileStages();

@@ -48,7 +48,7 @@ void insertBarriers(Unit &unit, Function &function) {
         newest = marker == Marker::NewInstance || marker == Marker::NewArray ? call : nullptr;
       }
       auto [address, value] = referenceStoreOf(instruction);
-      if (!address || isa<Constant>(value) || baseOf(address) == newest)
+      if (!address || unit.isNullOrInSnapshot(value) || baseOf(address) == newest)
         continue;
       builder.SetInsertPoint(instruction.getNextNode());
       Value *card =

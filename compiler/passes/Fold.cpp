@@ -317,7 +317,8 @@ private:
     bool dispatches =
         callee->kind == Callee::IndirectDispatch && target->dispatchIndex != Method::noDispatchIndex;
     Function *known = dispatches ? unit.dispatchCallee(*target->holder, *target) : unit.directCallee(*target);
-    if (known->getReturnType() != call.getType() ||
+    // A VarHandle's call may drop the result.
+    if ((known->getReturnType() != call.getType() && !call.getType()->isVoidTy()) ||
         known->getFunctionType()->params() != call.getFunctionType()->params().drop_front())
       return false;
     redirectCall(call, known, ArrayRef(arguments).drop_front());

@@ -86,9 +86,8 @@ Inliner::CalleeInfo &Inliner::infoOf(Method &method) {
   CalleeInfo &info = place->second;
   if (isNew) {
     info.isIntrinsic = isIntrinsic(method);
-    // Only a compiled method has had its constants resolved and its call sites linked.
-    if (method.isCompiled && !method.dontInline && !method.changesCurrentThread && !info.isIntrinsic &&
-        !(method.isNative() && method.holder->isJdk())) {
+    if (unit.vm.isPrepared(method) && !method.dontInline && !method.changesCurrentThread &&
+        !info.isIntrinsic && !(method.isNative() && method.holder->isJdk())) {
       info.traits = traitsOf(method, profile.of(method));
       info.canInline = info.traits.size <= maxCalleeSize;
     }
@@ -216,6 +215,7 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
 }
 
 bool Inliner::improve(Root &root, const Site &site) {
+  unit.vm.poll();
   Method &method = *site.callee.method;
   if (site.callee.kind == Callee::Dispatch) {
     if (Method *target = soleTarget(hierarchy, site.callee, site.facts[0])) {

@@ -55,6 +55,9 @@ bool isInBulk(const Method &method, OptimizationLevel level, const Program &prog
 }
 
 InliningPolicy policyFor(const Method &method, OptimizationLevel level, const Program &program) {
+  // The program waits for this code, and has no counts for the callees that were compiled ahead.
+  if (program.profile.isLive())
+    return {.anywhere = 35, .specializing = 100, .inLoop = 150, .total = 500};
   if (level == OptimizationLevel::Os)
     return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
   if (level == OptimizationLevel::O3)
@@ -110,13 +113,13 @@ FunctionPassManager Pipeline::parse(StringRef passes) {
 
 /// Our own passes keep no analysis up to date, so none is kept.
 void Pipeline::run(FunctionPassManager &passes, Function &function) {
-  passes.run(function, functionAnalyses);
+  unit.vm.whileNotReading([&] { passes.run(function, functionAnalyses); });
   functionAnalyses.clear(function, function.getName());
 }
 
 void Pipeline::translate(std::span<Method *const> methods) {
   for (Method *method : methods) {
-    Function *function = unit.directCallee(*method);
+    Function *function = unit.definitionOf(*method);
     CrashContext context("frontend", *function);
     function->setSection(".text.jaot");
     function->addFnAttr("frame-pointer", "non-leaf");

@@ -7,6 +7,7 @@
 #include "runtime/heap/Nursery.h"
 #include "runtime/heap/Pinning.h"
 #include "runtime/heap/References.h"
+#include "runtime/jit/InstalledCode.h"
 
 namespace jaot::gc {
 
@@ -83,6 +84,16 @@ void ageInPlace(Object &object) {
   }
 }
 
+/// Code that was compiled at run time has their addresses. When memory is short, that code goes instead.
+void leaveEmbeddedObjectsInPlace(Compaction compaction) {
+  if (compaction == Compaction::Thorough)
+    jit::discardIdleCodeThatEmbedsObjects();
+  jit::forEachEmbeddedObject([](Object &object) {
+    if (BlockKind &kind = kindAt(addressOf(&object)); isEvacuated(kind))
+      kind = BlockKind::Old;
+  });
+}
+
 } // namespace
 
 CollectionResult runYoungCollection(const TracePlan &plan) {
@@ -111,6 +122,7 @@ CollectionResult runFullCollection(const TracePlan &plan, Compaction compaction)
   else
     for (Address block : youngBlocks)
       kindAt(block) = BlockKind::Old;
+  leaveEmbeddedObjectsInPlace(compaction);
   DormantRoots dormant;
   dormant.gather();
   oldSpace.prepareToMark();
@@ -120,6 +132,7 @@ CollectionResult runFullCollection(const TracePlan &plan, Compaction compaction)
   unpinSmallObjects(pinned, [](Object &) {});
   oldSpace.sweep();
   largeObjects.sweepAll();
+  jit::sweepCode();
   return result;
 }
 

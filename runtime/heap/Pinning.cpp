@@ -3,6 +3,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/LargeObjects.h"
 #include "runtime/heap/Shape.h"
+#include "runtime/jit/InstalledCode.h"
 #include "runtime/threads/Safepoint.h"
 
 #include <unordered_map>
@@ -120,6 +121,7 @@ std::vector<Object *> gc::pinRoots(bool isFull) {
       !isFull);
   for (auto [object, count] : explicitPins().counts)
     pinner.consider(addressOf(object));
+  jit::forEachObjectToPin(isFull, [&](Object &object) { pinner.consider(addressOf(&object)); });
   return pinner.finish();
 }
 
