@@ -39,12 +39,16 @@ def elements(array: Any, count: int) -> Children:
         yield str(index), array["data"][index]
 
 
+def chain(node: Any, link: str) -> Children:
+    while int(node):
+        yield "key", node["key"]
+        yield "value", node["value"]
+        node = node[link]
+
+
 def entries(table: Any) -> Children:
     for _, node in elements(table.dereference(), int(table["length"])) if int(table) else ():
-        while int(node):
-            yield "key", node["key"]
-            yield "value", node["value"]
-            node = node["next"]
+        yield from chain(node, "next")
 
 
 def fields(instance: Any) -> Children:
@@ -76,6 +80,8 @@ def reference_printer(reference: Any) -> Printer:
         return Printer(name, "array", elements(instance["elementData"].dereference(), int(instance["size"])))
     if name == "java.util.HashMap":
         return Printer(name, "map", entries(instance["table"]))
+    if name == "java.util.LinkedHashMap":
+        return Printer(name, "map", chain(instance["head"], "after"))
     if [field.name for field in instance.type.fields()[-3:]] == ["name", "ordinal", "hash"]:
         return Printer(text_of(instance["name"].dereference()))
     return Printer(f"{name}@{int(instance.address):x}")

@@ -36,7 +36,7 @@ public class Main {
     cart.first.name = "tea";
     cart.first.prices = new int[] {3, 5, 8};
     cart.first.next = new Item();
-    Object list = new ArrayList<>(List.of("a", 2));
+    Object list = new ArrayList<>(List.of("a", new LinkedHashMap<>(Map.of(1, 2L))));
     Map<String, Object> map = new HashMap<>(Map.of("key", new String[] {"x", null}));
     calls = 7;
     System.gc();
@@ -93,7 +93,7 @@ print 'shop.Main'
 up
 info locals
 # CHECK: map = java.util.HashMap = {["key"] = java.lang.String[2] = {"x", null}}
-# CHECK-NEXT: list = java.util.ArrayList = {"a", 2}
+# CHECK-NEXT: list = java.util.ArrayList = {"a", java.util.LinkedHashMap = {[1] = 2}}
 
 //--- optimized.gdb
 break shop.Main.total
