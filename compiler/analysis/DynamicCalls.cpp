@@ -25,20 +25,34 @@ constinit KnownMethod accessorMakers[] = {
     {"java/lang/reflect/Field", "getFieldAccessor"},
     {"java/lang/reflect/Field", "getOverrideFieldAccessor"},
     {"java/lang/reflect/Method", "acquireMethodAccessor"},
+    {"jdk/internal/foreign/layout/ValueLayouts$AbstractValueLayout", "varHandle"},
 };
 
-Class &declaringClassOf(Object &member) {
-  return member.klass->name == "java/lang/reflect/Field" ? *fieldOf(member).holder : *methodOf(member).holder;
+constinit KnownClass valueLayout("java/lang/foreign/ValueLayout");
+
+/// Making its accessor would initialize the member's class.
+bool isMemberOfUninitialized(Object &value) {
+  if (!value.klass->name.view().starts_with("java/lang/reflect/"))
+    return false;
+  return !(value.klass->name == "java/lang/reflect/Field" ? fieldOf(value).holder : methodOf(value).holder)
+              ->isInitialized();
 }
 
-/// With its accessor in place, a use of a static final Method, Constructor or Field folds to a direct one.
+bool usesSegments(const Class &klass) {
+  return mentionsMethod(klass, [](std::string_view owner, const MemberRef &) {
+    return owner.starts_with("java/lang/foreign/");
+  });
+}
+
+/// With its accessor in place, a use of a static final Method, Constructor, Field or ValueLayout folds to a
+/// direct one.
 void makeAccessors(std::span<Class *const> classes) {
   std::vector<std::pair<const Field *, Method *>> steps;
   for (Class *klass : classes)
     for (const Field &field : klass->fields)
       if (Object *value = constantValueOf(field))
         for (const KnownMethod &maker : accessorMakers)
-          if (value->klass == maker.get().holder && declaringClassOf(*value).isInitialized())
+          if (value->klass->isSubtypeOf(*maker.get().holder) && !isMemberOfUninitialized(*value))
             steps.emplace_back(&field, &maker.get());
   runUnnoticed(steps.size(), [&](size_t index) {
     callExactly<Object *>(*steps[index].second, constantValueOf(*steps[index].first));
@@ -51,18 +65,27 @@ void prepareDynamicCalls(std::span<Class *const> classes) {
   std::vector<Class *> own;
   llvm::copy_if(classes, std::back_inserter(own),
                 [](const Class *klass) { return !klass->isJdk() && klass->state != ClassState::Loaded; });
+  prepareFacilities(own);
   rehearseHandles(own);
   llvm::append_range(own, prepareProxies(own));
+  if (llvm::any_of(own, [](const Class *klass) { return usesSegments(*klass); }))
+    own.push_back(&valueLayout.get());
   makeAccessors(own);
 }
 
-bool mentionsMethod(const Class &klass, FunctionRef<bool(std::string_view, const MemberRef &)> isWanted) {
+void forEachMentionedMethod(const Class &klass,
+                            FunctionRef<void(std::string_view, const MemberRef &)> visit) {
   const ConstantPool &pool = klass.file().pool;
   for (uint16_t index = 1; index < pool.size(); ++index)
-    if (pool.tag(index) == ConstantTag::MethodRef)
-      if (MemberRef member = pool.member(index); isWanted(pool.text(member.owner), member))
-        return true;
-  return false;
+    if (pool.tag(index) == ConstantTag::MethodRef || pool.tag(index) == ConstantTag::InterfaceMethodRef)
+      visit(pool.text(pool.member(index).owner), pool.member(index));
+}
+
+bool mentionsMethod(const Class &klass, FunctionRef<bool(std::string_view, const MemberRef &)> isWanted) {
+  bool mentions = false;
+  forEachMentionedMethod(
+      klass, [&](std::string_view owner, const MemberRef &method) { mentions |= isWanted(owner, method); });
+  return mentions;
 }
 
 Class *classLiteralOf(Class &holder, const Instruction &instruction) {

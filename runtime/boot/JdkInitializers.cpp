@@ -4,6 +4,7 @@
 #include "runtime/boot/Purity.h"
 #include "runtime/boot/Trials.h"
 #include "runtime/interpreter/Calls.h"
+#include "runtime/support/Concat.h"
 
 namespace jaot {
 namespace {
@@ -13,18 +14,24 @@ constexpr std::string_view buildTimeClasses[] = {
 #include "runtime/boot/BuildTimeClasses.def"
 };
 
+/// Pure, but too large for every executable. compiler/analysis/Facilities.def says which programs get them.
+constexpr std::string_view facilityClasses[] = {"sun/security/util/KnownOIDs",
+                                                "sun/util/calendar/ZoneInfoFile"};
+
 constinit KnownMethod warmUp{"java/lang/invoke/WarmUp", "run"};
 constinit KnownMethod resolveVarForm{"java/lang/invoke/WarmUp", "resolve"};
 
 constinit KnownClass serviceLoader{"java/util/ServiceLoader"};
 
-/// Which providers there are depends on the program. The class is the last to be initialized, so each use
-/// asks.
-class NoServices final : public TrialRules {
+/// Which service providers there are depends on the program. ServiceLoader is the last to be initialized, so
+/// each use asks.
+class PackRules final : public TrialRules {
 public:
   void onInitialization(Class &klass) override {
     if (&klass == &serviceLoader.get())
       reportImpurity("looks for service providers");
+    if (klass.hasInitializer && matchesPatterns(facilityClasses, klass.name))
+      reportImpurity(concat("needs ", klass.externalName(), ", which is left for the programs that use it"));
   }
 };
 
@@ -54,7 +61,7 @@ BootError initializePureJdkClasses() {
     return error;
   std::vector<Class *> classes = classesWhere(
       [](Class &klass) { return !klass.isInitialized() && matchesPatterns(buildTimeClasses, klass.name); });
-  NoServices rules;
+  PackRules rules;
   if (BootError error = initializeIfPure(classes, rules))
     return error;
   return tryJava([] {

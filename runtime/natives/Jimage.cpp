@@ -1,8 +1,11 @@
-// Lets jdk.internal.jimage and ZipFile read the store in place.
+// Lets the JDK read the store without going through files.
+#include "runtime/store/Jimage.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/natives/Native.h"
 #include "runtime/store/Store.h"
 #include "runtime/store/StoreFormat.h"
+
+#include <algorithm>
 
 namespace jaot {
 namespace {
@@ -35,6 +38,20 @@ Object *viewEmbeddedArchive(String *path) {
   return file ? wrap(*file) : nullptr;
 }
 
+bool isInImage(String *module, String *path) {
+  return Jimage(jdkImage().data()).find(toUtf8(*module), toUtf8(*path)).has_value();
+}
+
+ByteArray *readZoneDatabase() {
+  std::string path = concat(embeddedJavaHome, "/lib/tzdb.dat");
+  std::optional<std::vector<uint8_t>> bytes = readEmbeddedFile(path);
+  if (!bytes)
+    raise("java/io/FileNotFoundException", path);
+  ByteArray *array = allocatePrimitiveArray<jbyte>(static_cast<jint>(bytes->size()));
+  std::ranges::copy(*bytes, array->data());
+  return array;
+}
+
 } // namespace
 
 JAOT_NATIVES("jdk/internal/jimage/NativeImageBuffer", native<getNativeMap>("getNativeMap"));
@@ -42,6 +59,8 @@ JAOT_NATIVES("jdk/internal/jimage/ImageReaderFactory",
              native<[]() -> String * { return newString(embeddedJdkImage); }>("embeddedImagePath"));
 JAOT_NATIVES("jdk/internal/jimage/decompressor/Decompressor", native<unpackFrame>("unpackFrame"));
 
+JAOT_NATIVES("jdk/internal/module/SystemModuleFinders$SystemModuleReader", native<isInImage>("isInImage"));
+JAOT_NATIVES("sun/util/calendar/ZoneInfoFile", native<readZoneDatabase>("readDatabase"));
 JAOT_NATIVES("java/util/zip/EmbeddedArchive", native<viewEmbeddedArchive>("view"));
 
 } // namespace jaot

@@ -62,6 +62,10 @@ ObjectArray *getParameters(Object *executable) {
   raiseMismatch(*argument, classOf(declared));
 }
 
+jlong convertToBits(Object *argument, Mirror *declared) {
+  return convertArgument(argument, classOf(*declared).isPrimitive() ? classOf(*declared).elementType : Type::Reference, *declared).j;
+}
+
 // A Callee keeps its Method as an address, which fits in an int, and keeps the class alive beside it.
 jint addressOfMethod(Object *executable) {
   return static_cast<jint>(reinterpret_cast<uintptr_t>(&methodOf(*executable)));
@@ -111,7 +115,7 @@ JAOT_NATIVES("java/lang/reflect/Field", native<getFieldTypeAnnotations>("getType
 JAOT_NATIVES("jdk/internal/reflect/Reflection",
              native<[](Object *method) -> bool { return methodOf(*method).isCallerSensitive; }>(
                  "isMarkedCallerSensitive"));
-JAOT_NATIVES("jdk/internal/reflect/Callee", native<addressOfMethod>("addressOfMember"),
+JAOT_NATIVES("jdk/internal/reflect/Callee", native<addressOfMethod>("addressOfMember"), native<convertToBits>("convert"),
              native<[](Object *object) { return std::bit_cast<jlong>(object); }>("addressOf"),
              native<invokeWithBoxes<Object *>>("invokeForReference"),
              native<invokeWithBoxes<jlong>>("invokeForBits"),

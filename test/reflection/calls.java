@@ -82,8 +82,7 @@ class Main {
     call("six", -1, "b", 1L, new int[3], 5, (byte) 6);
     call("seven", 1, 2, 3, 4, 5, 6);
     call("five", 1.0, -0.0, 3f, 4.0, 5.0);
-    for (long value = Long.MIN_VALUE; value < Long.MIN_VALUE + 3; value++)
-      call("identity", value);
+    call("identity", Long.MIN_VALUE);
     call("identity", -1);
     call("identity", (Object) null);
     call("identity");

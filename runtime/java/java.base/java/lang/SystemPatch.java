@@ -55,8 +55,11 @@ final class SystemPatch {
         hasDefinitions ? System.getProperty("stderr.encoding") : nativeEncoding);
     System.setErr(initialErr);
     Terminator.setup();
-    if (hasDefinitions)
+    if (hasDefinitions) {
+      for (Object key : lateProps().keySet())
+        BuildTimeProperties.warnIfTooLate(key);
       initPhase3Again();
+    }
   }
 
   /** For its warnings, and a system class loader of the program's own. */
@@ -90,6 +93,13 @@ final class SystemPatch {
       }
       return props;
     }
+  }
+
+  @Intercept(use = "java.util.Properties.setProperty", in = "setProperty", reason = "It may be too late.")
+  private static Object setAndWarn(Properties properties, String key, String value) {
+    Object previous = properties.setProperty(key, value);
+    BuildTimeProperties.warnIfTooLate(key);
+    return previous;
   }
 
   @Replace("The initial properties must be saved before they are replaced.")

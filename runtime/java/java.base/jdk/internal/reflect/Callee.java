@@ -15,7 +15,7 @@ import sun.invoke.util.Wrapper;
  * <p>The calling convention fills integer and floating-point registers independently, and a callee ignores those
  * that it has no parameter for. So one call with all of them set serves every method whose arguments fit, and no
  * code is generated. A reference travels as its address: the collector pins whatever a register or stack may
- * point at. The VM does the rest: longer signatures, widening, and arguments that are wrong.
+ * point at. The VM makes the calls with longer signatures.
  *
  * <p>The superclass makes caller-sensitive methods skip these frames.
  */
@@ -23,8 +23,6 @@ final class Callee extends MethodAccessorImpl {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final int WORD_REGISTERS = 6;
     private static final int FLOAT_REGISTERS = 4;
-    /** In place of an argument's bits. One that really has these just takes the longer way. */
-    private static final long DECLINED = Long.MIN_VALUE + 1;
 
     private record Parameter(int index, Class<?> type) {}
 
@@ -106,34 +104,29 @@ final class Callee extends MethodAccessorImpl {
         if (isStatic) {
             UNSAFE.ensureClassInitialized(owner);
         }
+        if (!fitsRegisters) {
+            return callThroughVm(receiver, arguments);
+        }
         long w0 = isStatic ? word(word0, arguments) : addressOf(receiver);
         long w1 = 0, w2 = 0, w3 = 0, w4 = 0, w5 = 0;
         double d0 = 0, d1 = 0, d2 = 0, d3 = 0;
-        boolean isDeclined = w0 == DECLINED;
         if (word1 != null) {
             w1 = word(word1, arguments);
             w2 = word(word2, arguments);
-            isDeclined |= w1 == DECLINED | w2 == DECLINED;
         }
         if (word3 != null) {
             w3 = word(word3, arguments);
             w4 = word(word4, arguments);
             w5 = word(word5, arguments);
-            isDeclined |= w3 == DECLINED | w4 == DECLINED | w5 == DECLINED | !fitsRegisters;
         }
         if (float0 != null) {
-            long f0 = floatBits(float0, arguments), f1 = floatBits(float1, arguments);
-            long f2 = floatBits(float2, arguments), f3 = floatBits(float3, arguments);
-            isDeclined |= f0 == DECLINED | f1 == DECLINED | f2 == DECLINED | f3 == DECLINED | !fitsRegisters;
-            d0 = Double.longBitsToDouble(f0);
-            d1 = Double.longBitsToDouble(f1);
-            d2 = Double.longBitsToDouble(f2);
-            d3 = Double.longBitsToDouble(f3);
+            d0 = floating(float0, arguments);
+            d1 = floating(float1, arguments);
+            d2 = floating(float2, arguments);
+            d3 = floating(float3, arguments);
         }
 
-        if (isDeclined) {
-            return callThroughVm(receiver, arguments);
-        } else if (resultType == 'L') {
+        if (resultType == 'L') {
             return callForReference(address, w0, w1, w2, w3, w4, w5, d0, d1, d2, d3);
         } else if (resultType == 'D' || resultType == 'F') {
             return box(Double.doubleToRawLongBits(callForFloat(address, w0, w1, w2, w3, w4, w5, d0, d1, d2, d3)));
@@ -141,6 +134,7 @@ final class Callee extends MethodAccessorImpl {
         return box(callForWord(address, w0, w1, w2, w3, w4, w5, d0, d1, d2, d3));
     }
 
+    @Hidden
     @ForceInline
     private static long word(Parameter parameter, Object[] arguments) {
         if (parameter == null) {
@@ -149,31 +143,33 @@ final class Callee extends MethodAccessorImpl {
         Object argument = arguments[parameter.index];
         Class<?> type = parameter.type;
         if (!type.isPrimitive()) {
-            return argument == null || type.isInstance(argument) ? addressOf(argument) : DECLINED;
-        } else if (argument instanceof Integer value) {
-            return type == int.class || type == long.class ? value.intValue() : DECLINED;
-        } else if (type == long.class) {
-            return argument instanceof Long value ? value.longValue() : DECLINED;
-        } else if (type == boolean.class) {
-            return argument instanceof Boolean value ? (value ? 1 : 0) : DECLINED;
-        } else if (type == char.class) {
-            return argument instanceof Character value ? value.charValue() : DECLINED;
-        } else if (type == short.class) {
-            return argument instanceof Short value ? value.shortValue() : DECLINED;
+            if (argument == null || type.isInstance(argument)) {
+                return addressOf(argument);
+            }
+        } else if (argument instanceof Integer value && (type == int.class || type == long.class)) {
+            return value.intValue();
+        } else if (argument instanceof Long value && type == long.class) {
+            return value.longValue();
+        } else if (argument instanceof Boolean value && type == boolean.class) {
+            return value ? 1 : 0;
         }
-        return type == byte.class && argument instanceof Byte value ? value.byteValue() : DECLINED;
+        return convert(argument, type);
     }
 
+    /** A float lies in the low half. */
+    @Hidden
     @ForceInline
-    private static long floatBits(Parameter parameter, Object[] arguments) {
+    private static double floating(Parameter parameter, Object[] arguments) {
         if (parameter == null) {
             return 0;
         }
         Object argument = arguments[parameter.index];
-        if (parameter.type == double.class) {
-            return argument instanceof Double value ? Double.doubleToRawLongBits(value) : DECLINED;
+        if (argument instanceof Double value && parameter.type == double.class) {
+            return value;
+        } else if (argument instanceof Float value && parameter.type == float.class) {
+            return Double.longBitsToDouble(Float.floatToRawIntBits(value));
         }
-        return argument instanceof Float value ? Float.floatToRawIntBits(value) : DECLINED;
+        return Double.longBitsToDouble(convert(argument, parameter.type));
     }
 
     @ForceInline
@@ -208,6 +204,10 @@ final class Callee extends MethodAccessorImpl {
     }
 
     private static native int addressOfMember(Executable executable);
+
+    /** Unboxes and widens an argument, or throws. */
+    @Hidden
+    private static native long convert(Object argument, Class<?> type);
 
     @Hidden
     private static native Object invokeForReference(int address, Class<?>[] types, Object receiver, Object[] arguments);
