@@ -21,6 +21,7 @@ namespace {
 /// Counting steps, not time, gives the same verdict on any machine.
 constexpr uint64_t maxInitializerSteps = 2'000'000;
 constexpr uint64_t maxCompilerSteps = 50'000'000;
+constexpr jlong maxAllocatedBytes = 256 << 20;
 /// For what steps do not measure, such as copying huge arrays.
 constexpr itimerval maxProcessorTime{.it_value = {.tv_sec = 5}};
 
@@ -52,6 +53,7 @@ void noteFailure(std::string_view reason) {
 
 void tryCurrent() {
   trial->steps = 0;
+  PlatformThread::current().claimedBytes = 0;
   trial->hasFailed = false;
   setitimer(ITIMER_VIRTUAL, &maxProcessorTime, nullptr);
   Thread::current().stackLimit = raisedStackLimit;
@@ -151,8 +153,9 @@ void failTrial(std::string_view reason) {
 bool isOnTrial() { return trial != nullptr; }
 
 void countTrialStep() {
-  if (++trial->steps > trial->maxSteps) {
-    noteFailure("takes too long");
+  bool hoards = PlatformThread::current().claimedBytes > maxAllocatedBytes;
+  if (++trial->steps > trial->maxSteps || hoards) {
+    noteFailure(hoards ? "allocates too much" : "takes too long");
     _exit(EXIT_SUCCESS); // A loop could catch any error.
   }
 }

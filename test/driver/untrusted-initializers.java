@@ -2,9 +2,9 @@
 // RUN: rm -rf %t && %javac -d %t %s && cd %t
 // RUN: (ulimit -v 4000000; %jaot Main.class -O0 -verbose:init -o main 2> log) && not ls written started
 // RUN: sort log | FileCheck %s
-// CHECK: [left for run time] Hoards:
-// CHECK: [left for run time] Recurses:
-// CHECK: [left for run time] Spins:
+// CHECK: [left for run time] Hoards: allocates too much
+// CHECK: [left for run time] Recurses: recurses too deeply
+// CHECK: [left for run time] Spins: takes too long
 // CHECK: [left for run time] Starts:
 // CHECK: [left for run time] Stops:
 // CHECK: [left for run time] Writes:
