@@ -43,7 +43,7 @@ final class BuildTimeProperties extends Properties {
         || key.equals("java.system.class.loader");
   }
 
-  static void warnIfTooLate(Object key) {
+  static void warnIfTooLate(String key) {
     if (takenAsUnset.contains(key)) {
       System.err.println("jaot: warning: the property " + key
           + " has no effect: the JDK read it when this executable was built");

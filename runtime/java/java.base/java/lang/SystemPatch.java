@@ -56,7 +56,7 @@ final class SystemPatch {
     System.setErr(initialErr);
     Terminator.setup();
     if (hasDefinitions) {
-      for (Object key : lateProps().keySet())
+      for (String key : VM.getSavedProperties().keySet())
         BuildTimeProperties.warnIfTooLate(key);
       initPhase3Again();
     }
