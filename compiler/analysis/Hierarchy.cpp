@@ -1,7 +1,6 @@
 #include "compiler/analysis/Hierarchy.h"
 
 #include "compiler/analysis/Constants.h"
-#include "compiler/analysis/Sightings.h"
 #include "runtime/loader/Loader.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Module.h"
@@ -64,14 +63,14 @@ llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receive
 } // namespace
 
 Hierarchy::Hierarchy(const Program &program)
-    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed) {
+    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed),
+      sightings(findSightings(program)) {
   forEachClass([&](Class &klass) {
     if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super && !klass.canUnload &&
         klass.loader->isBuiltIn())
       addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
-  Sightings sightings = findSightings(program);
-  likelyValues = std::move(sightings.fieldValues);
+
   for (Class *klass : sightings.instantiated)
     if (klass->super)
       addToSupertypes(subtypes[InstantiatedByApplication], *klass, *klass);

@@ -1,7 +1,7 @@
 // Which classes a virtual call is likely to meet. The world is open, so these are guesses to be guarded.
 #pragma once
 
-#include "compiler/analysis/Program.h"
+#include "compiler/analysis/Sightings.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
@@ -33,12 +33,13 @@ public:
   bool areAllTargets(const Class &bound, llvm::ArrayRef<LikelyTarget> targets) const;
   bool isOfPack() const { return isPack; }
   /// The class that a field's value probably has, or null.
-  Class *likelyValueOf(const Field &field) const { return likelyValues.lookup(&field); }
+  Class *likelyValueOf(const Field &field) const { return sightings.fieldValues.lookup(&field); }
+  llvm::ArrayRef<Class *> seenInstantiated() const { return sightings.instantiated.getArrayRef(); }
 
 private:
   bool isPack = false;
   bool isSealed = false;
-  llvm::DenseMap<const Field *, Class *> likelyValues;
+  Sightings sightings;
   llvm::DenseMap<const Class *, std::vector<Class *>> subtypes[SourceCount];
 };
 

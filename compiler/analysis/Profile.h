@@ -47,6 +47,7 @@ public:
   /// As `of`, but only if it is the program's own.
   const MethodProfile *ownOf(const Method &method) const;
   bool isLive() const { return static_cast<bool>(source); }
+  uint64_t threshold() const { return hotCount; }
   bool hasOwnCounts() const { return hotCount > 0; }
   /// Whether code that ran this often is among that which does nearly all of the program's work.
   bool isHot(double count) const { return hasOwnCounts() && count >= static_cast<double>(hotCount); }

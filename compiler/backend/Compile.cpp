@@ -3,10 +3,14 @@
 #include "compiler/backend/Compile.h"
 
 #include "compiler/backend/CodeGenerator.h"
+#include "compiler/backend/Fingerprints.h"
 #include "compiler/backend/ObjectCache.h"
 #include "compiler/passes/Pipeline.h"
+#include "compiler/support/Bytes.h"
 #include "runtime/classfile/ClassFile.h"
+#include "runtime/support/Concat.h"
 
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/ThreadPool.h>
@@ -67,43 +71,107 @@ void verify(const llvm::Module &module) {
     llvm::report_fatal_error("jaot made invalid IR");
 }
 
-Buffer compileUnit(const UnitPlan &plan, const Program &program, const Hierarchy &hierarchy,
-                   const CompileOptions &options) {
-  std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
-  ir::Unit unit("java", target->createDataLayout(), options.debugInfo);
-  unit.module.setTargetTriple(target->getTargetTriple());
-  unit.context.setDiscardValueNames(options.output != OutputKind::LlvmIr);
-  ir::Pipeline pipeline(unit, *target, plan.tier, program, options);
+/// Notes each method whose bytecode the inliner looks at.
+class WatchedVm final : public ir::Vm {
+public:
+  explicit WatchedVm(const UnitPlan &plan) : methods(plan.methods.begin(), plan.methods.end()) {}
 
-  const std::function<void()> stages[] = {
-      [&] { pipeline.translate(plan.methods); },
-      [&] { pipeline.optimizeJava(hierarchy); },
-      [&] { pipeline.lowerTypes(); },
-      [&] { pipeline.optimize(); },
-      [&] { pipeline.lower(); },
-  };
-  if (options.output == OutputKind::LlvmIr) {
+  bool isPrepared(const Method &method) override {
+    methods.emplace_back(const_cast<Method *>(&method));
+    return Vm::isPrepared(method);
+  }
+
+  std::vector<Compact<Method>> methods;
+};
+
+/// A unit is looked for in the cache twice: by a recipe that lists the methods it was last made from, and
+/// failing that by its IR, once the stages that read the VM are done.
+class UnitCompiler {
+public:
+  UnitCompiler(const Program &program, const CompileOptions &options)
+      : program(program), options(options), hierarchy(program), cache(options) {
+    // A fingerprint leaves out the lines and names of variables.
+    if (usesCache() && !options.debugInfo)
+      world = fingerprintOfWorld(program, hierarchy, options);
+  }
+
+  Buffer compile(const UnitPlan &plan) const {
+    WatchedVm vm(plan);
+    std::string recipeKey = cache.keyOf(plan.tier, concat(world, asText(bytesOfArray(vm.methods))));
+    if (Buffer object = world.empty() ? nullptr : followRecipe(recipeKey))
+      return object;
+    std::string objectKey;
+    Buffer object = runStages(plan, vm, objectKey);
+    if (!world.empty())
+      cache.write(recipeKey,
+                  concat(objectKey, fingerprintOfMethods(vm.methods), asText(bytesOfArray(vm.methods))));
+    return object;
+  }
+
+private:
+  bool usesCache() const { return cache.isEnabled() && options.output == OutputKind::Object; }
+
+  Buffer readObject(std::string_view key) const {
+    std::optional<std::string> object = cache.read(key);
+    return object ? llvm::MemoryBuffer::getMemBufferCopy(*object) : nullptr;
+  }
+
+  Buffer followRecipe(std::string_view key) const {
+    constexpr size_t hashSize = ObjectCache::hashSize;
+    std::optional<std::string> recipe = cache.read(key);
+    if (!recipe || recipe->size() < 2 * hashSize)
+      return nullptr;
+    llvm::ArrayRef methods(reinterpret_cast<const Compact<Method> *>(recipe->data() + 2 * hashSize),
+                           (recipe->size() - 2 * hashSize) / sizeof(Compact<Method>));
+    bool isCurrent = recipe->substr(hashSize, hashSize) == fingerprintOfMethods(methods);
+    return isCurrent ? readObject(recipe->substr(0, hashSize)) : nullptr;
+  }
+
+  Buffer runStages(const UnitPlan &plan, ir::Vm &vm, std::string &objectKey) const {
+    std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
+    ir::Unit unit("java", target->createDataLayout(), options.debugInfo, vm);
+    unit.module.setTargetTriple(target->getTargetTriple());
+    unit.context.setDiscardValueNames(options.output != OutputKind::LlvmIr);
+    ir::Pipeline pipeline(unit, *target, plan.tier, program, options);
+
+    const std::function<void()> stages[] = {
+        [&] { pipeline.translate(plan.methods); },
+        [&] { pipeline.optimizeJava(hierarchy); },
+        [&] { pipeline.lowerTypes(); },
+        [&] { pipeline.optimize(); },
+        [&] { pipeline.lower(); },
+    };
     for (auto [stage, name] : llvm::zip_equal(stages, compileStages())) {
       stage();
       if (options.dumpAfter == name)
         break;
+      if (usesCache() && name == lastStageThatReadsTheVm) {
+        Buffer bitcode =
+            bufferOf([&](llvm::raw_ostream &out) { llvm::WriteBitcodeToFile(unit.module, out, true); });
+        objectKey = cache.keyOf(plan.tier, concat(bitcode->getBuffer(), static_cast<int>(program.kind)));
+        if (Buffer object = readObject(objectKey))
+          return object;
+      }
     }
-    return bufferOf([&](llvm::raw_ostream &out) { unit.module.print(out, nullptr); });
+    if (options.output == OutputKind::LlvmIr)
+      return bufferOf([&](llvm::raw_ostream &out) { unit.module.print(out, nullptr); });
+
+    verify(unit.module);
+    Buffer code = bufferOf(
+        [&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
+    if (usesCache())
+      cache.write(objectKey, code->getBuffer());
+    return code;
   }
 
-  constexpr size_t stagesThatReadTheVm = 3;
-  for (const auto &stage : std::span(stages).first(stagesThatReadTheVm))
-    stage();
-  auto finish = [&] {
-    for (const auto &stage : std::span(stages).subspan(stagesThatReadTheVm))
-      stage();
-    verify(unit.module);
-    return bufferOf(
-        [&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
-  };
-  return options.output == OutputKind::Object ? ir::cachedObject(unit.module, plan.tier, options, finish)
-                                              : finish();
-}
+  static constexpr std::string_view lastStageThatReadsTheVm = "types";
+
+  const Program &program;
+  const CompileOptions &options;
+  Hierarchy hierarchy;
+  ObjectCache cache;
+  std::string world; // Empty if recipes are not in use.
+};
 
 } // namespace
 
@@ -120,14 +188,14 @@ llvm::Expected<std::vector<Buffer>> compileProgram(const Program &program, const
   if (units.empty())
     return results;
 
-  Hierarchy hierarchy(program);
+  UnitCompiler compiler(program, options);
   std::mutex progress;
   size_t done = 0;
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
   for (size_t index = 0; index < units.size(); ++index) {
     pool.async([&, index] {
       auto start = std::chrono::steady_clock::now();
-      results[index] = compileUnit(units[index], program, hierarchy, options);
+      results[index] = compiler.compile(units[index]);
       std::scoped_lock lock(progress);
       if (options.onUnitCompiled)
         options.onUnitCompiled(
@@ -138,7 +206,7 @@ llvm::Expected<std::vector<Buffer>> compileProgram(const Program &program, const
     });
   }
   pool.wait();
-  ir::pruneObjectCache(options);
+  ObjectCache(options).prune();
   return results;
 }
 

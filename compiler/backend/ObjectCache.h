@@ -1,22 +1,32 @@
-// Object files, kept on disk under the hash of the IR that they came from.
+// Object files, kept on disk under the hash of what they came from. The cache is only ever a short cut: an
+// entry that is missing, damaged or cannot be written is made again.
 #pragma once
 
 #include "compiler/backend/Compile.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
+#include <optional>
 
-namespace llvm {
-class Module;
-} // namespace llvm
+namespace jaot {
 
-namespace jaot::ir {
+class ObjectCache {
+public:
+  static constexpr size_t hashSize = 16;
+  static std::string hashOf(std::string_view bytes);
 
-/// The cache is only ever a short cut: an entry that is missing, damaged or cannot be written is compiled.
-std::unique_ptr<llvm::MemoryBuffer>
-cachedObject(const llvm::Module &module, Tier tier, const CompileOptions &options,
-             llvm::function_ref<std::unique_ptr<llvm::MemoryBuffer>()> compile);
+  explicit ObjectCache(const CompileOptions &options) : options(options) {}
 
-/// Drops the entries used least recently, to keep within the size limit.
-void pruneObjectCache(const CompileOptions &options);
+  bool isEnabled() const { return !options.cacheDirectory.empty(); }
+  /// Also covers the processor, and the versions of LLVM and of this compiler.
+  std::string keyOf(Tier tier, std::string_view input) const;
+  std::optional<std::string> read(std::string_view key) const;
+  void write(std::string_view key, std::string_view contents) const;
+  /// Drops the entries used least recently, to keep within the size limit.
+  void prune() const;
 
-} // namespace jaot::ir
+private:
+  std::string pathOf(std::string_view key) const;
+
+  const CompileOptions &options;
+};
+
+} // namespace jaot

@@ -1,9 +1,12 @@
 // Moves the build's live objects into the snapshot.
+#include "runtime/heap/Freeze.h"
+
 #include "runtime/heap/HandleTable.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/InternTable.h"
 #include "runtime/heap/Shape.h"
 #include "runtime/heap/SnapshotHeap.h"
+#include "runtime/loader/Loading.h"
 #include "runtime/support/Fatal.h"
 #include "runtime/threads/Safepoint.h"
 
@@ -30,6 +33,24 @@ public:
     }
   }
 
+  /// Compiled code has the literals' addresses. Slack after one in every few hundred, chosen by its text,
+  /// lets the rest stay where they were when one is edited, and so keeps their users in the object cache.
+  void freezeLiteral(Ref &root) {
+    constexpr size_t literalsPerRun = 256;
+    constexpr size_t runAlignment = 1024;
+    Address start = top;
+    freezeFrom(root);
+    std::string_view text(static_cast<const char *>(memoryAt(last)), top - last);
+    if (top == start || snapshotTop() == layout::snapshotHeap ||
+        std::hash<std::string_view>()(text) % literalsPerRun != 0)
+      return;
+    Address data = top + layout::arrayDataOffset(Type::Byte);
+    auto &slack = static_cast<Array &>(objectAt(top));
+    top = alignUp(data, runAlignment);
+    slack.klass = primitiveClass(Type::Byte).arrayClass;
+    slack.length = static_cast<jint>(top - data);
+  }
+
   Address top = snapshotTop();
 
 private:
@@ -46,7 +67,7 @@ private:
     size_t size = objectSize(original);
     if (size > layout::snapshotEnd - top)
       fatal("the objects made at build time do not fit in the snapshot");
-    Object &frozen = objectAt(top);
+    Object &frozen = objectAt(last = top);
     std::memcpy(memoryAt(top), &original, size);
     top += size;
     setStatus(frozen, statusOf(frozen) & ~layout::collectorMask);
@@ -56,7 +77,10 @@ private:
 
   std::unordered_map<uint32_t, Ref> copies;
   std::vector<Object *> unscanned;
+  Address last = top;
 };
+
+constinit Address literalsStart = layout::snapshotHeap;
 
 void mapSnapshotHeap() {
   if (mmap(memoryAt(layout::snapshotHeap), layout::snapshotEnd - layout::snapshotHeap, PROT_READ | PROT_WRITE,
@@ -73,14 +97,24 @@ void freezeReachableObjects() {
   };
   visitThreadRoots({[](const void *, const void *) {}, freezeThreadRoot}, false);
   for (HandleChunk *chunk : changedHandleChunks())
-    for (Ref &slot : chunk->slots)
-      freezer.freezeFrom(slot);
+    if (chunk->kind != HandleKind::Weak)
+      for (Ref &slot : chunk->slots)
+        freezer.freezeFrom(slot);
   forEachSnapshotObject(
       [&](Object &object) { forEachSlot(object, [&](Ref &slot) { freezer.freezeFrom(slot); }); });
+  literalsStart = freezer.top;
+  for (HandleChunk *chunk : changedHandleChunks())
+    if (chunk->kind == HandleKind::Weak)
+      for (Ref &slot : chunk->slots)
+        freezer.freezeLiteral(slot);
   extendSnapshot(freezer.top);
 }
 
 } // namespace
+
+std::span<const uint8_t> frozenObjectsBeforeLiterals() {
+  return snapshotHeapBytes().first(literalsStart - layout::snapshotHeap);
+}
 
 void freezeHeap() {
   if (snapshotTop() == layout::snapshotHeap)
