@@ -1,5 +1,6 @@
 #include "compiler/driver/Driver.h"
 
+#include "compiler/analysis/Prebuilt.h"
 #include "compiler/debug/DebugObject.h"
 #include "compiler/driver/ChooseModules.h"
 #include "compiler/driver/CompileMethods.h"
@@ -16,6 +17,7 @@
 #include "compiler/image/ShortSymbols.h"
 #include "compiler/support/Files.h"
 #include "runtime/loader/Loading.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/store/Store.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -102,12 +104,21 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
     loadMainClass(application);
     if (invocation.interpretAll)
       return LoadedClasses();
-    return loadProgramClasses(classPath, findJdkClassesToCompile(application, jdk, references));
+    std::vector<std::string> jdkClasses = findJdkClassesToCompile(application, jdk, references);
+    for (const auto &[key, counts] : recordings.own.methods)
+      if (std::string_view module = jdkModuleOfClass(key.holder); !module.empty() && !isPrebuilt(module))
+        jdkClasses.push_back(key.holder);
+    return loadProgramClasses(classPath, jdkClasses);
   });
   stages.run("initializing classes", [&] { failOn(initializePureProgramClasses(loaded.classes)); });
 
-  Program program = stages.run(
-      "planning", [&] { return planProgram(loaded.classes, ProgramKind::Application, recordings); });
+  Program program = stages.run("planning", [&] {
+    std::vector<Class *> recorded = defineRecordedClasses(recordings.own);
+    llvm::append_range(loaded.classes, recorded);
+    Program planned = planProgram(loaded.classes, ProgramKind::Application, recordings);
+    sealRecordedClasses(recorded);
+    return planned;
+  });
   warnOfAbsentClasses(classPath, loaded, program);
   stages.run("freezing the heap", freezeSnapshot);
   Buffers units = stages.run("compiling", [&] { return compileMethods(program, invocation.compile); });

@@ -12,6 +12,7 @@
 #include "runtime/loader/Mirrors.h"
 #include "runtime/loader/Tracing.h"
 #include "runtime/loader/Verification.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/support/Hex.h"
 
 namespace jaot {
@@ -169,9 +170,11 @@ Class &derive(Loader &loader, const ClassDefinition &definition) {
   if (!winner) {
     VtablePlan plan = planVtable(*file, name, loader, supertypes.super);
     Class &klass = buildClass(loader, name, std::move(file), supertypes, plan, definition);
+    Class *adopted = nullptr;
     Object *thrown = catchJava([&] {
       checkInheritance(klass, plan);
-      winner = &publish(klass, definition);
+      adopted = definition.inStore ? nullptr : adoptRecordedClass(klass, definition.protectionDomain);
+      winner = adopted ? &recordInitiatedClass(loader, *adopted) : &publish(klass, definition);
     });
     if (winner == &klass) {
       registerClass(klass);
@@ -181,6 +184,10 @@ Class &derive(Loader &loader, const ClassDefinition &definition) {
     destroyClass(klass);
     if (thrown)
       raise(*thrown);
+    if (winner == adopted) {
+      traceLoading(*adopted, definition.source);
+      return *adopted;
+    }
   }
   // Threads that load one class from the store race freely, and all take the first result.
   if (!definition.inStore)
