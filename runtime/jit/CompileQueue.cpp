@@ -3,7 +3,6 @@
 #include "runtime/boot/BootState.h"
 #include "runtime/boot/Options.h"
 #include "runtime/jit/InstalledCode.h"
-#include "runtime/stack/StackWalker.h"
 #include "runtime/support/Clock.h"
 #include "runtime/support/Concat.h"
 #include "runtime/threads/Lifecycle.h"
@@ -76,11 +75,13 @@ void compileAndInstall(Candidate &candidate) {
   announceCompletion();
 }
 
-// Not inlined, so that the thread's references are gone from its stack when it sleeps.
-[[gnu::noinline]] void emptyQueue() {
-  NativeReentry running;
+// The thread is attached only meanwhile, since a program with one thread needs no locked instructions.
+void emptyQueue() {
+  PlatformThread &thread = attachPthread();
+  becomeRunning(thread);
   while (Candidate *candidate = takeMostUrgent())
     compileAndInstall(*candidate);
+  unregisterThread(thread);
 }
 
 void *runCompiler(void *) {
@@ -90,7 +91,6 @@ void *runCompiler(void *) {
   } else if (std::optional<std::string> failure = startCompiler()) {
     giveUp(*failure);
   } else {
-    attachPthread();
     for (;;) {
       uint32_t seen = requests;
       emptyQueue();

@@ -34,7 +34,7 @@ bool isSameClass(const Class &recorded, const Class &fresh) {
     return ours && theirs && ours->holder == &recorded ? theirs == &fresh.methods[ours->index()]
                                                        : ours == theirs;
   };
-  return recorded.name == fresh.name && std::ranges::equal(recorded.keptBytes, fresh.file().bytes) &&
+  return recorded.name == fresh.name && std::ranges::equal(recorded.file().bytes, fresh.file().bytes) &&
          recorded.super.get() == fresh.super.get() &&
          std::ranges::equal(recorded.interfaces, fresh.interfaces, {}, &Compact<Class>::get,
                             &Compact<Class>::get) &&

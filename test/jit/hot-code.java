@@ -105,7 +105,7 @@ class Main {
   static int usesConstantObject() {
     for (int i = 0; i < TURNS; i++) {
       if (i % 10_000 == 0) System.gc();
-      holder = NAMES;
+      synchronized (NAMES) { holder = NAMES; }
       NAMES.add("name" + i % 7);
     }
     return holder.hashCode();
