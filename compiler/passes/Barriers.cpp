@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace jaot::ir {
 namespace {
@@ -35,11 +37,30 @@ Value *newestOnEntry(BasicBlock &block, const DenseMap<BasicBlock *, Value *> &n
              : nullptr;
 }
 
+/// One cache line of cards covers 32 kB, so threads that wrote to it blindly would fight over unrelated
+/// objects.
+void markCard(Unit &unit, Instruction &store, Value *address, Tier tier) {
+  Builder builder(unit);
+  builder.SetInsertPoint(store.getNextNode());
+  Value *index = builder.CreateLShr(builder.CreatePtrToInt(address, builder.getInt64Ty()), layout::cardShift);
+  Value *card = builder.CreatePtrAdd(
+      builder.CreateIntToPtr(builder.getInt64(layout::cardTable), unit.pointerType), index);
+  Value *dirty = builder.getInt32(layout::dirtyCard);
+  MDNode *tag = unit.aliasTag("card", false);
+  if (tier == Tier::Optimized && !store.getFunction()->hasOptSize()) {
+    LoadInst *state = builder.CreateLoad(builder.getInt8Ty(), card);
+    Value *isClean = builder.CreateICmpNE(state, builder.getInt8(layout::dirtyCard));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(isClean, builder.GetInsertPoint(), false,
+                                                     MDBuilder(unit.context).createUnlikelyBranchWeights()));
+  }
+  builder.store(dirty, card, Type::Byte, tag);
+}
+
 } // namespace
 
-void insertBarriers(Unit &unit, Function &function) {
+void insertBarriers(Unit &unit, Function &function, Tier tier) {
   DenseMap<BasicBlock *, Value *> newestOnExit;
-  Builder builder(unit);
+  SmallVector<std::pair<Instruction *, Value *>> marks;
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
     Value *newest = newestOnEntry(*block, newestOnExit);
     for (Instruction &instruction : make_early_inc_range(*block)) {
@@ -50,15 +71,12 @@ void insertBarriers(Unit &unit, Function &function) {
       auto [address, value] = referenceStoreOf(instruction);
       if (!address || unit.isNullOrInSnapshot(value) || baseOf(address) == newest)
         continue;
-      builder.SetInsertPoint(instruction.getNextNode());
-      Value *card =
-          builder.CreateLShr(builder.CreatePtrToInt(address, builder.getInt64Ty()), layout::cardShift);
-      Value *table = builder.CreateIntToPtr(builder.getInt64(layout::cardTable), unit.pointerType);
-      builder.store(builder.getInt32(layout::dirtyCard), builder.CreatePtrAdd(table, card), Type::Byte,
-                    unit.aliasTag("card", false));
+      marks.emplace_back(&instruction, address);
     }
     newestOnExit[block] = newest;
   }
+  for (auto [store, address] : reverse(marks))
+    markCard(unit, *store, address, tier);
 }
 
 } // namespace jaot::ir

@@ -47,7 +47,7 @@ bool peelLoops(Function &function, FunctionAnalysisManager &analyses);
 void insertSafepoints(Unit &unit, Function &function, FunctionAnalysisManager &analyses, Tier tier);
 /// Keeps an array visible to the collector while a pointer derived from it, perhaps out of bounds, is in use.
 void keepBasesAlive(Function &function);
-void insertBarriers(Unit &unit, Function &function);
+void insertBarriers(Unit &unit, Function &function, Tier tier);
 /// Expands the remaining markers: allocation, locks and header fields.
 void lowerObjects(Unit &unit, Function &function, Tier tier);
 /// Drops fences that a later one serves for, and gives locked instructions a plain twin for a lone thread.

@@ -217,7 +217,7 @@ void Pipeline::lower() {
     functionAnalyses.clear(*function, function->getName());
     if (tier == Tier::Optimized)
       keepBasesAlive(*function);
-    insertBarriers(unit, *function);
+    insertBarriers(unit, *function, tier);
     lowerObjects(unit, *function, tier);
     if (tier == Tier::Optimized && !function->hasOptSize())
       relaxAtomics(unit, *function);

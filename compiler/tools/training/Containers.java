@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 /** Collections, maps, arrays and sorting. */
 final class Containers {
     static void train(Samples samples) {
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 6; i++) {
             exercise(samples.words, samples.random);
         }
         exercise(samples.integers, samples.random);
