@@ -13,6 +13,7 @@
 #include "compiler/driver/Why.h"
 #include "compiler/image/DroppedCode.h"
 #include "compiler/image/ImageObject.h"
+#include "compiler/image/KeptClasses.h"
 #include "compiler/image/Link.h"
 #include "compiler/image/ShortSymbols.h"
 #include "compiler/support/Files.h"
@@ -121,7 +122,13 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   });
   warnOfAbsentClasses(classPath, loaded, program);
   stages.run("freezing the heap", freezeSnapshot);
-  Buffers units = stages.run("compiling", [&] { return compileMethods(program, invocation.compile); });
+  CompileTimes compileTimes;
+  Buffers units = stages.run("compiling", [&] {
+    CompileOptions options = invocation.compile;
+    if (invocation.report)
+      options.onUnitCompiled = std::bind_front(addCompileTime, std::ref(compileTimes));
+    return compileMethods(program, options);
+  });
   if (invocation.compile.output != OutputKind::Object)
     return writeText(invocation.output, units);
   if (invocation.compile.debugInfo && !units.empty())
@@ -143,22 +150,26 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
     useStore(asBytes(store).data());
   }
 
-  std::string image =
-      stages.run("writing the image", [&] { return writeImageObject(detachSnapshot(), store, stubbed); });
-  std::string executable = stages.run("linking", [&] {
-    std::string_view linked = linkExecutable(pack, {.imageObject = image,
-                                                    .packCode = packCode,
-                                                    .codeArchive = ownCode->getBuffer(),
-                                                    .likelyRun = likelyRun,
-                                                    .nativeCode = std::move(nativeCode),
-                                                    .isStatic = invocation.isStatic,
-                                                    .hasJit = invocation.hasJit});
+  std::string image = stages.run("writing the image", [&] {
+    keepGeneratedClasses();
+    return writeImageObject(detachSnapshot(), store, stubbed);
+  });
+  std::string_view linked = stages.run("linking", [&] {
+    return linkExecutable(pack, {.imageObject = image,
+                                 .packCode = packCode,
+                                 .codeArchive = ownCode->getBuffer(),
+                                 .likelyRun = likelyRun,
+                                 .nativeCode = std::move(nativeCode),
+                                 .isStatic = invocation.isStatic,
+                                 .hasJit = invocation.hasJit});
+  });
+  std::string executable = stages.run("shortening symbols", [&] {
     return invocation.compile.debugInfo ? std::string(linked) : withShortSymbols(linked);
   });
   stages.run("writing the executable",
              [&] { writeFile(invocation.output, executable, FileMode::Executable); });
   if (invocation.report)
-    printReport({classPath, program, use, units, executable}, stages);
+    printReport({classPath, program, use, compileTimes, linked, executable}, stages);
 }
 
 } // namespace jaot

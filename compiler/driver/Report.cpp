@@ -1,8 +1,11 @@
 #include "compiler/driver/Report.h"
 
-#include "compiler/driver/JdkModules.h"
+#include "compiler/analysis/MethodTraits.h"
+#include "compiler/backend/Compile.h"
+#include "compiler/driver/ProgramStore.h"
 #include "compiler/driver/Why.h"
 #include "compiler/image/ImageObject.h"
+#include "runtime/loader/Loading.h"
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Module.h"
 #include "runtime/store/Jimage.h"
@@ -15,26 +18,51 @@
 namespace jaot {
 namespace {
 
-using Sizes = std::map<std::string, uint64_t>;
-
 constexpr size_t mostRows = 15;
 
-void printSizes(std::string_view title, const Sizes &sizes) {
-  std::vector<std::pair<uint64_t, std::string>> rows;
-  for (const auto &[name, size] : sizes)
-    rows.emplace_back(size, name);
-  llvm::sort(rows, std::greater());
-  if (rows.size() > mostRows + 1) {
-    uint64_t rest = 0;
-    for (const auto &[size, name] : llvm::drop_begin(rows, mostRows))
-      rest += size;
-    rows[mostRows] = {rest, concat(rows.size() - mostRows, " others")};
-    rows.resize(mostRows + 1);
+struct Costs {
+  uint64_t code = 0;
+  uint64_t metadata = 0;
+  uint64_t stored = 0;
+  double seconds = 0;
+
+  uint64_t bytes() const { return code + metadata + stored; }
+
+  Costs &operator+=(const Costs &other) {
+    code += other.code;
+    metadata += other.metadata;
+    stored += other.stored;
+    seconds += other.seconds;
+    return *this;
   }
-  if (!rows.empty())
-    llvm::outs() << title << '\n';
-  for (const auto &[size, name] : rows)
-    llvm::outs() << llvm::format("%10.1f kB  ", static_cast<double>(size) / 1000) << name << '\n';
+};
+
+using Table = std::map<std::string, Costs, std::less<>>;
+
+double kilobytes(uint64_t bytes) { return static_cast<double>(bytes) / 1000; }
+
+/// The largest rows, and then the slowest to compile.
+void printTable(std::string_view title, const Table &table) {
+  std::vector<std::pair<std::string, Costs>> rows(table.begin(), table.end());
+  llvm::sort(rows,
+             [](const auto &left, const auto &right) { return left.second.bytes() > right.second.bytes(); });
+  auto rest = rows.begin() + static_cast<ptrdiff_t>(std::min(rows.size(), mostRows));
+  std::sort(rest, rows.end(),
+            [](const auto &left, const auto &right) { return left.second.seconds > right.second.seconds; });
+  for (size_t slow = 0; slow < mostRows / 3 && rest != rows.end() && rest->second.seconds > 0; ++slow)
+    ++rest;
+  if (rows.end() - rest > 1) {
+    for (const auto &[name, costs] : llvm::make_range(rest + 1, rows.end()))
+      rest->second += costs;
+    rest->first = concat(rows.end() - rest, " others");
+    rows.erase(rest + 1, rows.end());
+  }
+
+  llvm::outs() << "\n   code kB  classes kB   stored kB  compile s  " << title << '\n';
+  for (const auto &[name, costs] : rows)
+    llvm::outs() << llvm::format("%10.1f  %10.1f  %10.1f  %9.2f  ", kilobytes(costs.code),
+                                 kilobytes(costs.metadata), kilobytes(costs.stored), costs.seconds)
+                 << name << '\n';
 }
 
 std::unique_ptr<llvm::object::ObjectFile> openObject(std::string_view bytes) {
@@ -43,6 +71,8 @@ std::unique_ptr<llvm::object::ObjectFile> openObject(std::string_view bytes) {
 
 const char *partOf(llvm::StringRef section) {
   constexpr std::pair<const char *, const char *> parts[] = {{".text.jaot", "compiled Java code"},
+                                                             {"jaot_calls", "tables for compiled code"},
+                                                             {"jaot_functions", "tables for compiled code"},
                                                              {metadataSection.name, "snapshot: classes"},
                                                              {heapSection.name, "snapshot: heap"},
                                                              {storeSection.name, "stored classes and files"},
@@ -52,67 +82,107 @@ const char *partOf(llvm::StringRef section) {
   for (auto [prefix, part] : parts)
     if (section.starts_with(prefix))
       return part;
-  return "the runtime, and tables for compiled code";
+  return "the runtime";
 }
 
-Sizes sizesOfParts(std::string_view executable) {
-  Sizes sizes;
+void printParts(std::string_view executable) {
+  std::map<std::string_view, uint64_t> sizes;
   auto file = openObject(executable);
   for (const llvm::object::SectionRef &section : file->sections()) {
     if (!section.isBSS())
       sizes[partOf(llvm::cantFail(section.getName()))] += section.getSize();
   }
-  return sizes;
+  std::vector<std::pair<std::string_view, uint64_t>> rows(sizes.begin(), sizes.end());
+  llvm::sort(llvm::reverse(rows), llvm::less_second());
+  llvm::outs() << "The executable: " << executable.size() << " bytes\n";
+  for (auto [part, size] : rows)
+    llvm::outs() << llvm::format("%10.1f kB  ", kilobytes(size)) << part << '\n';
 }
 
-Sizes sizesInStore(const ClassPath &classPath) {
-  Sizes sizes;
-  Jimage(jdkImage().data()).forEachResource([&](JimageResource &resource) {
-    sizes[std::string(resource.module)] += resource.content.size();
-  });
-  for (const Container &container : classPath.containers()) {
-    uint64_t &size =
-        sizes[container.isFolder ? container.source + " (before compression)" : container.source];
-    for (const Member &member : container.members)
-      size += member.data.size();
+/// Without what classes share: descriptors, the names of members and interface tables.
+uint64_t metadataSizeOf(const Class &klass) {
+  return sizeof(Class) + klass.name.view().size() + klass.methods.size() * sizeof(Method) +
+         klass.fields.size() * sizeof(Field) +
+         klass.vtable.size() * (sizeof(CodeAddress) + sizeof(Compact<Method>)) + klass.keptBytes.size();
+}
+
+class Ledger {
+public:
+  explicit Ledger(const BuildResult &build) : build(build) {
+    addClasses();
+    addStore();
   }
-  return sizes;
-}
 
-void printCodeSizes(const BuildResult &build) {
-  llvm::StringMap<uint64_t> symbolSizes;
-  for (const auto &unit : build.units) {
-    auto file = openObject(unit->getBuffer());
+  Table byOrigin;
+  Table byPackage;
+
+private:
+  void add(std::string_view origin, std::string_view path, const Costs &costs) {
+    byOrigin[std::string(origin)] += costs;
+    byPackage[packageNameOf(path).empty() ? "(unnamed package)" : withDots(packageNameOf(path))] += costs;
+  }
+
+  /// A generated class counts with the class that it was made for.
+  std::string_view originOf(const Class &klass) const {
+    if (klass.module->isJdk && klass.module->isNamed())
+      return klass.module->name;
+    std::string_view name = klass.name;
+    auto found = build.classPath.classes().find(klass.inStore ? name : name.substr(0, name.rfind("$$")));
+    if (found == build.classPath.classes().end())
+      return "(generated classes)";
+    return build.classPath.containers()[found->second.container].source;
+  }
+
+  void addClasses() {
+    llvm::StringMap<uint64_t> codeSizes;
+    auto file = openObject(build.linked);
     for (llvm::object::ELFSymbolRef symbol : file->symbols())
-      symbolSizes[llvm::cantFail(symbol.getName())] += symbol.getSize();
+      codeSizes[llvm::cantFail(symbol.getName())] = symbol.getSize();
+    forEachClass([&](Class &klass) {
+      if (klass.isArray() || klass.isPrimitive())
+        return;
+      Costs costs{.metadata = metadataSizeOf(klass), .seconds = build.compileTimes.lookup(&klass)};
+      for (const Method &method : klass.methods)
+        costs.code += method.isCompiled ? codeSizes.lookup(symbolOf(method)) : 0;
+      add(originOf(klass), klass.name, costs);
+    });
   }
 
-  Sizes byOrigin;
-  Sizes byPackage;
-  for (const PlannedMethod &planned : build.program.methods) {
-    std::string_view name = planned.method->holder->name;
-    uint64_t size = symbolSizes.lookup(symbolOf(*planned.method));
-    auto found = build.classPath.classes().find(name);
-    std::string origin = found != build.classPath.classes().end()
-                             ? build.classPath.containers()[found->second.container].source
-                             : std::string(jdkModuleOfClass(name));
-    byOrigin[origin.empty() ? "(lambdas and other generated classes)" : origin] += size;
-    byPackage[packageNameOf(name).empty() ? "(unnamed package)" : withDots(packageNameOf(name))] += size;
+  void addStore() {
+    Jimage(jdkImage().data()).forEachResource([&](JimageResource &resource) {
+      add(resource.module, resource.path, {.stored = resource.content.size()});
+    });
+    for (auto [position, container] : llvm::enumerate(build.classPath.containers())) {
+      std::string root = embeddedPathOf(build.classPath, position);
+      for (const Member &member : container.members)
+        add(container.source, member.path,
+            {.stored =
+                 container.isFolder ? storedSizeOf(concat(root, '/', member.path)) : member.data.size()});
+    }
   }
-  printSizes("Code compiled in this build, by jar or module", byOrigin);
-  printSizes("Code compiled in this build, by package", byPackage);
-}
+
+  const BuildResult &build;
+};
 
 } // namespace
 
+void addCompileTime(CompileTimes &times, std::span<Method *const> methods, double seconds) {
+  double total = 0;
+  for (const Method *method : methods)
+    total += traitsOf(*method).size;
+  for (const Method *method : methods)
+    times[method->holder] += seconds * traitsOf(*method).size / total;
+}
+
 void printReport(const BuildResult &build, const Stages &stages) {
   showProgress("");
-  printSizes(concat("The executable: ", build.executable.size(), " bytes"), sizesOfParts(build.executable));
-  printSizes("Stored classes and files", sizesInStore(build.classPath));
-  printCodeSizes(build);
+  printParts(build.executable);
   llvm::outs() << "Of the JDK pack's methods, " << build.use.dropped.size()
                << " are left to the interpreter: " << describeOpenness(build.use) << '\n';
-  llvm::outs() << "The build: " << build.program.methods.size() << " methods\n";
+  Ledger ledger(build);
+  printTable("by jar or module", ledger.byOrigin);
+  printTable("by package", ledger.byPackage);
+  llvm::outs() << "\nThe build: " << build.program.methods.size() << " methods\n";
   for (const StageTime &stage : stages.times)
     llvm::outs() << llvm::format("%10.3f s   %s\n", stage.elapsed.count(), stage.name);
 }

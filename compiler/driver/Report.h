@@ -2,17 +2,22 @@
 #pragma once
 
 #include "compiler/analysis/PackUse.h"
-#include "compiler/driver/CompileMethods.h"
 #include "compiler/driver/Stages.h"
 #include "compiler/inputs/ClassPath.h"
 
 namespace jaot {
 
+/// In seconds of a thread.
+using CompileTimes = llvm::DenseMap<const Class *, double>;
+/// Shares a unit's time among its methods by the size of their bytecode.
+void addCompileTime(CompileTimes &times, std::span<Method *const> methods, double seconds);
+
 struct BuildResult {
   const ClassPath &classPath;
   const Program &program;
   const PackUse &use;
-  const Buffers &units;
+  const CompileTimes &compileTimes;
+  std::string_view linked; // With its symbols in full.
   std::string_view executable;
 };
 

@@ -1,6 +1,7 @@
 #include "compiler/image/ShortSymbols.h"
 
 #include "compiler/support/Bytes.h"
+#include "runtime/support/Concat.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/BinaryFormat/ELF.h>
@@ -36,11 +37,18 @@ std::string withoutArguments(std::string_view name) {
   return plain;
 }
 
+/// That of a hidden class: the lambdas of one class then share their names.
+std::string withoutSerialNumber(std::string_view name) {
+  size_t start = name.find("+0x");
+  size_t end = name.find('.', start);
+  return end == std::string_view::npos ? std::string(name) : concat(name.substr(0, start), name.substr(end));
+}
+
 std::string shorten(const char *symbol) {
   llvm::ItaniumPartialDemangler demangler;
   std::string_view name = symbol;
   if (!name.starts_with("_Z") || demangler.partialDemangle(symbol) || !demangler.isFunction())
-    return std::string(name.substr(0, name.rfind('(')));
+    return withoutSerialNumber(name.substr(0, name.rfind('(')));
   std::unique_ptr<char, decltype(&std::free)> demangled(demangler.getFunctionName(nullptr, nullptr),
                                                         std::free);
   return withoutArguments(demangled.get());

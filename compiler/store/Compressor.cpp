@@ -48,11 +48,9 @@ std::string Compressor::compress(std::span<const uint8_t> bytes) const {
   std::string frame(ZSTD_compressBound(source.size()), '\0');
   size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), source.data(), source.size());
   if (ZSTD_isError(size))
-    return {};
+    fail("cannot compress a file: ", ZSTD_getErrorName(size));
   SplitClassHeader header{.size = static_cast<uint32_t>(bytes.size())};
-  std::string packed =
-      concat(streams.empty() ? "" : asText(bytesOf(header)), std::string_view(frame).substr(0, size));
-  return packed.size() < bytes.size() ? packed : std::string();
+  return concat(streams.empty() ? "" : asText(bytesOf(header)), std::string_view(frame).substr(0, size));
 }
 
 } // namespace jaot

@@ -18,7 +18,7 @@ class Compressor {
 public:
   Compressor(std::span<const uint8_t> dictionary, int level);
 
-  /// Empty if compressing saves nothing. Threads may share the compressor.
+  /// Gives Packing::Zstd, even where that saves nothing. Threads may share the compressor.
   std::string compress(std::span<const uint8_t> bytes) const;
 
 private:

@@ -45,7 +45,7 @@ StoredData StoreWriter::store(std::span<const uint8_t> data) {
 StoredData StoreWriter::store(std::span<const uint8_t> data, const Compressor &compressor) {
   checkSize(data.size());
   std::string packed = compressor.compress(data);
-  if (packed.empty())
+  if (packed.size() >= data.size())
     return store(data);
   return {append(asBytes(packed)), static_cast<uint32_t>(data.size()), Packing::Zstd};
 }

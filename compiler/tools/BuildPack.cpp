@@ -12,6 +12,7 @@
 #include "compiler/driver/LoadClasses.h"
 #include "compiler/driver/Pack.h"
 #include "compiler/driver/Stages.h"
+#include "compiler/image/KeptClasses.h"
 #include "compiler/support/Files.h"
 #include "runtime/boot/Options.h"
 #include "runtime/store/Store.h"
@@ -54,6 +55,7 @@ void bootPack(std::string_view step, const Pack &pack) {
   else
     writeCode(program, {.level = OptimizationLevel::O0}, {pack.code(), pack.countingCode()});
   writeFile(pack.profile(), printProfile({}));
+  keepGeneratedClasses();
   failOn(saveSnapshot(pack.snapshot()));
 }
 

@@ -67,7 +67,7 @@ void finish(StoreWriter &writer, std::vector<JimageResource> resources, const Co
     if (resource.isCompressed)
       return;
     packed[index] = compressor.compress(resource.content);
-    resource.isCompressed = !packed[index].empty();
+    resource.isCompressed = packed[index].size() < resource.content.size();
     if (resource.isCompressed)
       resource.content = asBytes(packed[index]);
   });

@@ -1,5 +1,6 @@
 #include "runtime/boot/Processor.h"
 
+// glibc has asked already. CPUID itself traps in a virtual machine, at a cost that start-up would notice.
 #define _Bool bool
 #include <sys/platform/x86.h>
 
@@ -15,21 +16,6 @@ unsigned processorLevel() {
       !CPU_FEATURE_ACTIVE(AVX512VL))
     return 3;
   return 4;
-}
-
-uint32_t detail::findProcessorFeatures() {
-  uint32_t features = 1U << 31;
-  auto note = [&](ProcessorFeature feature, bool isActive) {
-    features |= uint32_t{isActive} << static_cast<unsigned>(feature);
-  };
-  note(ProcessorFeature::Sse41, CPU_FEATURE_ACTIVE(SSE4_1));
-  note(ProcessorFeature::Avx2, CPU_FEATURE_ACTIVE(AVX2));
-  note(ProcessorFeature::Avx512, processorLevel() == 4);
-  note(ProcessorFeature::Aes, CPU_FEATURE_ACTIVE(AES));
-  note(ProcessorFeature::CarrylessMultiply, CPU_FEATURE_ACTIVE(PCLMULQDQ));
-  note(ProcessorFeature::Sha, CPU_FEATURE_ACTIVE(SHA));
-  processorFeatures.store(features, std::memory_order_relaxed);
-  return features;
 }
 
 } // namespace jaot

@@ -22,7 +22,7 @@ Member *findMember(CompactSpan<Member> members, std::string_view name, std::stri
 
 std::vector<uint8_t> bytesOf(const Class &klass) {
   if (!klass.inStore)
-    return {klass.keptBytes.begin(), klass.keptBytes.end()};
+    return unpackWhole(klass.name, {klass.keptBytes.begin(), klass.keptBytes.end()});
   std::optional<std::vector<uint8_t>> stored = findStoredClass(klass.name, klass.module->isJdk);
   if (!stored)
     fatal(concat("the class store lacks ", klass.name));

@@ -196,10 +196,6 @@ Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedF
   buildVtable(klass, plan);
   buildInterfaceTable(klass);
 
-  if (isBuildTime && !klass.inStore) {
-    klass.keptBytes = klass.arena.allocateArray<uint8_t>(file->bytes.size());
-    std::ranges::copy(file->bytes, klass.keptBytes.begin());
-  }
   klass.parsedFile = file.release();
   return klass;
 }

@@ -49,6 +49,10 @@ StoreView currentStore() { return StoreView(reinterpret_cast<const uint8_t *>(st
 
 void useStore(const uint8_t *store) { storeAddress = reinterpret_cast<uintptr_t>(store); }
 
+std::vector<uint8_t> unpackWhole(std::string_view name, std::span<const uint8_t> packed) {
+  return unpacked(name, Packing::Zstd, packed, unpackedSizeOf(packed).value_or(0));
+}
+
 std::span<const uint8_t> jdkImage() { return currentStore().bytes(currentStore().header().jdkImage); }
 
 std::string_view jdkModuleOfPackage(std::string_view package) {
@@ -97,6 +101,11 @@ std::optional<std::span<const uint8_t>> viewEmbeddedFile(std::string_view path) 
   if (!entry || entry->packing != Packing::None)
     return std::nullopt;
   return currentStore().bytes(entry->data);
+}
+
+size_t storedSizeOf(std::string_view path) {
+  const StoreEntry *entry = findEntry(&StoreHeader::files, path);
+  return entry ? entry->data.size : 0;
 }
 
 std::vector<std::string_view> listEmbeddedDirectory(std::string_view path) {

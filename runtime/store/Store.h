@@ -27,6 +27,9 @@ inline std::optional<std::vector<uint8_t>> findStoredClass(std::string_view name
   return isJdk ? findJdkClass(name) : findProgramClass(name);
 }
 
+/// For bytes that were compressed against the store's dictionary and are kept elsewhere.
+std::vector<uint8_t> unpackWhole(std::string_view name, std::span<const uint8_t> packed);
+
 /// The JDK's modules as a jimage, for jdk.internal.jimage.
 std::span<const uint8_t> jdkImage();
 
@@ -46,6 +49,8 @@ std::optional<EmbeddedFile> statEmbeddedFile(std::string_view path);
 std::optional<std::vector<uint8_t>> readEmbeddedFile(std::string_view path);
 /// The file in place, if it is not compressed. Jars never are.
 std::optional<std::span<const uint8_t>> viewEmbeddedFile(std::string_view path);
+/// As it lies in the store; zero if there is no such file.
+size_t storedSizeOf(std::string_view path);
 std::vector<std::string_view> listEmbeddedDirectory(std::string_view path);
 
 } // namespace jaot

@@ -2,6 +2,8 @@
 #include "compiler/store/JimageWriter.h"
 #include "compiler/store/StoreWriter.h"
 #include "compiler/support/Bytes.h"
+#include "compiler/support/Files.h"
+#include "runtime/store/ClassStreams.h"
 #include "runtime/store/StoreFormat.h"
 #include "runtime/support/Concat.h"
 
@@ -44,6 +46,47 @@ TEST(Jimage, FindsEachResourceAndNoOther) {
     std::ranges::shuffle(resources, random);
     EXPECT_EQ(writeJimage(resources), bytes);
   }
+}
+
+std::vector<std::span<const uint8_t>> someJdkClasses() {
+  std::vector<std::span<const uint8_t>> classes;
+  size_t count = 0;
+  Jimage(mapFile(JAOT_JDK "/lib/modules").data()).forEachResource([&](JimageResource &resource) {
+    if (resource.path.ends_with(".class") && ++count % 10 == 0)
+      classes.push_back(resource.content);
+  });
+  return classes;
+}
+
+TEST(ClassStreams, GiveBackTheClassFile) {
+  std::vector<std::span<const uint8_t>> classes = someJdkClasses();
+  ASSERT_GT(classes.size(), 1000U);
+  for (std::span<const uint8_t> file : classes) {
+    std::string streams = splitClassFile(file);
+    std::vector<uint8_t> joined(file.size());
+    ASSERT_TRUE(joinClassFile(asBytes(streams), joined));
+    ASSERT_EQ(asText(joined), asText(file));
+    joined.pop_back();
+    ASSERT_FALSE(joinClassFile(asBytes(streams), joined));
+  }
+}
+
+// Any file of a program's folder may start like a class file.
+TEST(ClassStreams, RefuseOrGiveBackAMutant) {
+  std::mt19937 random(1);
+  size_t refused = 0;
+  for (std::span<const uint8_t> file : someJdkClasses()) {
+    std::string mutant(asText(file));
+    for (int change = 0; change < 3; ++change)
+      mutant[random() % mutant.size()] = static_cast<char>(random());
+    std::string streams = splitClassFile(asBytes(mutant));
+    std::vector<uint8_t> joined(mutant.size());
+    refused += streams.empty();
+    ASSERT_EQ(joinClassFile(asBytes(streams), joined), !streams.empty());
+    ASSERT_TRUE(streams.empty() || asText(joined) == mutant);
+    ASSERT_FALSE(joinClassFile(asBytes(streams).first(streams.size() / 2), joined));
+  }
+  EXPECT_GT(refused, 0U);
 }
 
 TEST(Store, ShowsFilesAsATree) {
