@@ -410,11 +410,14 @@ PackUse findPackUse(const Program &program, const char *openingOption) {
   if (use.openness == Openness::Extensible)
     return use;
   forEachClass([&](Class &klass) {
-    bool isGeneral = use.openness == Openness::Reflective && !matchesPatterns(specializedClasses, klass.name);
-    for (Method &method : klass.methods)
-      if (method.isCompiled && !isGeneral && !use.reached.methods.contains(&method) &&
-          (use.openness == Openness::Closed || !program.profile.of(method)))
+    if (use.openness == Openness::Reflective && !matchesPatterns(specializedClasses, klass.name))
+      return;
+    for (Method &method : klass.methods) {
+      const MethodProfile *counts = program.profile.of(method);
+      bool hasRun = counts && (counts->isOwn || use.openness == Openness::Reflective);
+      if (method.isCompiled && !hasRun && !use.reached.methods.contains(&method))
         use.dropped.insert(&method);
+    }
   });
   return use;
 }
