@@ -22,6 +22,8 @@ constexpr size_t compilerStackSize = size_t{64} << 20; // LLVM recurses over lon
 constinit std::vector<Candidate *> queue; // Under codeLock.
 constinit std::atomic<bool> isStarted = false;
 constinit std::atomic<bool> isAbandoned = false;
+constinit std::atomic<bool> isWorking = false;
+constinit std::atomic<uint32_t> pauses = 0;
 constinit std::atomic<uint32_t> requests = 0;
 constinit std::atomic<uint32_t> completions = 0;
 
@@ -37,6 +39,18 @@ void announceCompletion() {
   futexWake(completions);
 }
 
+void waitWhile(FunctionRef<bool()> condition) {
+  whileSafe([&] {
+    for (uint32_t seen = completions; condition() && !isAbandoned; seen = completions)
+      futexWait(completions, seen);
+  });
+}
+
+void wakeCompiler() {
+  ++requests;
+  futexWake(requests);
+}
+
 void giveUp(std::string_view reason) {
   report(concat("going on without the compiler: ", reason));
   isAbandoned = true;
@@ -49,7 +63,7 @@ Candidate *takeMostUrgent() {
   auto best = std::ranges::max_element(queue, {}, [](const Candidate *candidate) {
     return std::pair(candidate->wanted == Level::Quick, candidate->urgency);
   });
-  if (best == queue.end())
+  if (best == queue.end() || pauses > 0)
     return nullptr;
   Candidate *taken = *best;
   queue.erase(best);
@@ -77,11 +91,14 @@ void compileAndInstall(Candidate &candidate) {
 
 // The thread is attached only meanwhile, since a program with one thread needs no locked instructions.
 void emptyQueue() {
+  isWorking = true;
   PlatformThread &thread = attachPthread();
   becomeRunning(thread);
   while (Candidate *candidate = takeMostUrgent())
     compileAndInstall(*candidate);
   unregisterThread(thread);
+  isWorking = false;
+  announceCompletion();
 }
 
 void *runCompiler(void *) {
@@ -138,14 +155,21 @@ void requestCompilation(Candidate &candidate, Level level) {
   if (!hasCompiler() || isAbandoned || candidate.hasFailed || !enqueue(candidate, level))
     return;
   startThreadOnce();
-  ++requests;
-  futexWake(requests);
-  if (!vmOptions().waitsForCompiler)
-    return;
-  whileSafe([&] {
-    for (uint32_t seen = completions; candidate.isPending() && !isAbandoned; seen = completions)
-      futexWait(completions, seen);
-  });
+  wakeCompiler();
+  if (vmOptions().waitsForCompiler)
+    waitWhile([&] { return candidate.isPending(); });
+}
+
+CompilerPause::CompilerPause() {
+  ++pauses;
+  if (isWorking)
+    waitWhile([] { return isWorking.load(); });
+}
+
+CompilerPause::~CompilerPause() {
+  --pauses;
+  if (std::lock_guard lock(codeLock); !queue.empty())
+    wakeCompiler();
 }
 
 void abandonCompiler(std::string_view reason) {

@@ -12,6 +12,16 @@ bool hasCompiler();
 /// Under -Xbatch, waits until it is done.
 void requestCompilation(Candidate &candidate, Level level);
 
+/// A compilation keeps its classes loaded, so a collection that the program asks for waits until none is
+/// under way. Making one is a safepoint.
+class CompilerPause {
+public:
+  CompilerPause();
+  ~CompilerPause();
+  CompilerPause(const CompilerPause &) = delete;
+  CompilerPause &operator=(const CompilerPause &) = delete;
+};
+
 /// With the world stopped, before their classes are unloaded.
 void dropRequestsOfDeadClasses();
 
