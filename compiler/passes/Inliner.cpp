@@ -58,6 +58,8 @@ struct Inliner::Site {
   SmallVector<Facts, 2> facts; // By argument.
   /// For a virtual call: the object or call that its receiver is, or is loaded from. Only ever compared.
   const Value *origin = nullptr;
+  /// In JDK code, on a path that its training seldom took.
+  bool isAside = false;
   bool isFromFreshObject = false;
 };
 
@@ -69,6 +71,8 @@ struct Inliner::Root {
   unsigned spent = 0;
   unsigned peeledTurns = 0;
   bool isFull = false;
+  unsigned instructions = 0;
+  double topFrequency = 0;
 };
 
 Inliner::Inliner(Unit &unit, const Hierarchy &hierarchy, const Profile &profile,
@@ -121,7 +125,7 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
   FactFinder finder(unit, root.method, dominators);
   const MethodProfile *counts = root.isShared ? nullptr : profile.ownOf(root.method);
   DenseMap<const BasicBlock *, double> frequencies;
-  if (counts)
+  if (counts || (policy.copiesLoops && !root.isShared))
     frequencies = temperature.frequencies();
   std::vector<Site> sites;
   for (CallBase *call : callsLastFirst(root.function)) {
@@ -136,6 +140,12 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
       site.isHot = site.frequency >= minHotFrequency &&
                    profile.isHot(site.frequency * static_cast<double>(counts->calls));
       site.isCold = site.frequency < minWarmFrequency || (site.isCold && !site.isHot);
+    } else if (!frequencies.empty()) {
+      site.frequency = frequencies.lookup(block);
+      const Loop *loop = temperature.loopInfo().getLoopFor(block);
+      double turns = loop ? frequencies.lookup(loop->getHeader()) : 1;
+      site.isAside =
+          site.frequency < minHotFrequency * turns && profile.of(*Unit::methodAt(*call->getDebugLoc()));
     }
     if (callee->kind == Callee::Direct
             ? !infoOf(*callee->method).canInline && !infoOf(*callee->method).isIntrinsic
@@ -157,8 +167,15 @@ std::vector<Inliner::Site> Inliner::findSites(Root &root) {
 }
 
 unsigned Inliner::sizeLimit(const Root &root, const Site &site, Method &callee) {
-  if (site.isCold || root.isShared || root.isFull)
+  if (site.isCold || root.isShared)
     return trivialSize;
+  if (root.isFull) // What is left goes to the helpers of the innermost loops.
+    return site.isHot && site.frequency >= root.topFrequency * minHotFrequency &&
+                   root.instructions < 2 * maxInstructions
+               ? policy.anywhere
+               : trivialSize;
+  if (site.isAside && !passesFreshObject(site))
+    return policy.anywhere / 2;
   const MethodTraits &traits = infoOf(callee).traits;
 
   bool specializes = traits.allocates && callee.resultType() == Type::Reference && !traits.hasLoop &&
@@ -210,7 +227,9 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
     return false;
   if (size <= trivialSize && info.traits.size <= 3 * trivialSize && size > 0)
     return depth < maxForcedDepth;
-  unsigned budget = policy.total * (passesFreshObject(site) ? 3 : size <= policy.anywhere ? 2 : 1);
+  unsigned budget = policy.total * (passesFreshObject(site) || (size <= policy.anywhere && site.isHot) ? 3
+                                    : size <= policy.anywhere                                          ? 2
+                                                                                                       : 1);
   return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= budget;
 }
 
@@ -253,8 +272,10 @@ bool Inliner::improve(Root &root, const Site &site) {
 }
 
 bool Inliner::runRound(Root &root) {
-  root.isFull = root.function.getInstructionCount() > maxInstructions;
+  root.instructions = root.function.getInstructionCount();
+  root.isFull = root.instructions > maxInstructions;
   std::vector<Site> sites = findSites(root);
+  root.topFrequency = sites.empty() ? 0 : sites.front().frequency;
   // A guess waits for as long as the next round may know the receiver.
   DenseSet<const Value *> unsettled;
   std::vector<const Site *> virtualSites;
