@@ -43,8 +43,9 @@ std::optional<Tier> chooseTier(const Method &method, ProgramKind kind) {
   if (isInitializer && method.holder->isInitialized())
     return std::nullopt;
   if (isInitializer || (!hasLoop && traits.size > tableFillerSize && method.argumentSlots <= 1)) {
+    // To interpret even a short initializer, an executable has to unpack its whole class.
     if (inPack)
-      return hasLoop ? std::optional(Tier::Quick) : std::nullopt;
+      return hasLoop || traits.size <= tableFillerSize ? std::optional(Tier::Quick) : std::nullopt;
     return hasLoop ? Tier::Optimized : Tier::Quick;
   }
   return inPack ? packTierOf(method.holder->name) : Tier::Optimized;

@@ -8,6 +8,7 @@
 #include "runtime/heap/Sizing.h"
 #include "runtime/heap/Statistics.h"
 #include "runtime/heap/Verify.h"
+#include "runtime/jit/CompileQueue.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/threads/Mutex.h"
 #include "runtime/threads/Safepoint.h"
@@ -183,7 +184,10 @@ void gc::collectFully(std::string_view cause) {
   collectOnRequest(cause);
 }
 
-void collectGarbage() { collectFully("System.gc()"); }
+void collectGarbage() {
+  jit::CompilerPause pause;
+  collectFully("System.gc()");
+}
 
 HeapUsage heapUsage() {
   size_t maximum = sizing.maxBytes();

@@ -4,6 +4,7 @@
 // RUN: %javac -d app Main.java && %javac -cp app -d one one/Plugin.java && %javac -cp app -d two two/Plugin.java
 // RUN: %jaot -cp app Main --jit -o main
 // RUN: env JAOT_OPTIONS='-Xbatch -Xjit-threshold=20 -Xperf-map' ./main | FileCheck %s --check-prefixes=CHECK,MAP
+// RUN: ./main | FileCheck %s
 // RUN: %cc forbid.c -o forbid
 // RUN: env JAOT_OPTIONS='-Xbatch -verbose:jit' ./forbid ./main 2> log | FileCheck %s
 // RUN: FileCheck %s --check-prefix=FORBIDDEN < log
