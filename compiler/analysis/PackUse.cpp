@@ -319,6 +319,8 @@ private:
   }
 
   void onLinkedCall(Method &target, Object *appendix) override {
+    if (!onCall(target))
+      return;
     initialize(*target.holder);
     reach(&target);
     scan(appendix);
