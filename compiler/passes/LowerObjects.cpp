@@ -1,6 +1,7 @@
 // The inline fast paths that threads/Thread.h describes: allocation and locking. And the header's fields.
 #include "compiler/frontend/Expansion.h"
 #include "compiler/passes/Passes.h"
+#include "compiler/passes/Temperature.h"
 #include "runtime/heap/Space.h"
 #include "runtime/threads/Thread.h"
 
@@ -130,15 +131,14 @@ void checkInitialized(Expansion &builder) {
 }
 
 /// The markers that need no branch. Returns whether this was one.
-bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier) {
+bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier, bool isCompact) {
   Builder builder(unit);
   builder.SetInsertPoint(&call);
   Value *first = call.getArgOperand(0);
-  auto callRuntime = [&](Entry entry, size_t arguments) {
-    if (tier == Tier::Quick)
-      redirectCall(call, unit.entry(entry),
-                   ArrayRef(SmallVector<Value *>(call.args())).take_front(arguments));
-    return tier == Tier::Quick;
+  auto callStub = [&](Entry entry, bool isWanted) {
+    if (isWanted)
+      redirectCall(call, unit.entry(entry), SmallVector<Value *>(call.args()));
+    return isWanted;
   };
   switch (marker) {
   case Marker::ClassOf:
@@ -160,10 +160,10 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier) {
     builder.CreateCall(InlineAsm::get(call.getFunctionType(), "", "r", true), first);
     replaceCall(call, nullptr);
     return true;
-  case Marker::NewInstance: return callRuntime(Entry::AllocateInstance, 1);
-  case Marker::NewArray: return callRuntime(Entry::AllocateArray, 2);
-  case Marker::EnterMonitor: return callRuntime(Entry::EnterMonitor, 1);
-  case Marker::ExitMonitor: return callRuntime(Entry::ExitMonitor, 1);
+  case Marker::NewInstance: return callStub(Entry::NewInstance, isCompact);
+  case Marker::NewArray: return callStub(Entry::NewArray, isCompact);
+  case Marker::EnterMonitor: return callStub(Entry::EnterMonitor, tier == Tier::Quick);
+  case Marker::ExitMonitor: return callStub(Entry::ExitMonitor, tier == Tier::Quick);
   default: return false;
   }
 }
@@ -171,9 +171,10 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier) {
 } // namespace
 
 void lowerObjects(Unit &unit, Function &function, Tier tier) {
+  CompactCalls compact(function, tier);
   for (CallBase *call : callsLastFirst(function)) {
     std::optional<Marker> marker = unit.markerOf(call);
-    if (!marker || lowerInPlace(unit, *call, *marker, tier))
+    if (!marker || lowerInPlace(unit, *call, *marker, tier, compact.contains(call)))
       continue;
     Expansion builder(unit, *call);
     Value *result = nullptr;

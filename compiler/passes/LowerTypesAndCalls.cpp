@@ -3,6 +3,7 @@
 #include "compiler/frontend/Expansion.h"
 #include "compiler/passes/Intrinsics.h"
 #include "compiler/passes/Passes.h"
+#include "compiler/passes/Temperature.h"
 #include "compiler/passes/TypeTests.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -112,6 +113,7 @@ bool needsClass(Marker marker) {
 } // namespace
 
 void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
+  CompactCalls compact(function, tier);
   expandWaitingIntrinsics(unit, function);
   for (CallBase *call : callsLastFirst(function)) {
     if (std::optional<Marker> marker = unit.markerOf(call); marker && needsClass(*marker)) {
@@ -121,7 +123,7 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
       if (callee->kind == Callee::Direct && callee->method->isCompiled)
         continue;
       Expansion builder(unit, *call);
-      builder.finish(lowerCall(builder, *callee, tier == Tier::Quick));
+      builder.finish(lowerCall(builder, *callee, compact.contains(call)));
     }
   }
   EliminateUnreachableBlocks(function);

@@ -3,6 +3,7 @@
 #include "compiler/debug/Variables.h"
 #include "compiler/frontend/Translate.h"
 #include "compiler/passes/Inliner.h"
+#include "compiler/passes/Temperature.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -46,10 +47,6 @@ constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;
 // This also keeps the allocation buffer's top in a register from one allocation to the next.
 constexpr const char *loweredCleanUp = "gvn";
 
-/// On a function of a large program that is not known to be hot. Its code is not copied, and without a loop
-/// it gets few passes: most are like that, and the others would gain them little for twice the time.
-constexpr const char *bulkAttribute = "jaot.bulk";
-
 bool isInBulk(const Method &method, OptimizationLevel level, const Program &program) {
   return program.isLarge() && level != OptimizationLevel::O3 && !program.profile.isHot(method);
 }
@@ -67,7 +64,7 @@ InliningPolicy policyFor(const Method &method, OptimizationLevel level, const Pr
   if (program.profile.hasOwnCounts() && program.kind == ProgramKind::Application &&
       !program.profile.ownOf(method))
     return {.anywhere = 14, .specializing = 14, .inLoop = 60, .total = 150};
-  return {.anywhere = 26, .specializing = 40, .inLoop = 120, .total = 300};
+  return {.anywhere = 22, .specializing = 35, .inLoop = 100, .total = 200};
 }
 
 bool hasLoop(const Function &function) {

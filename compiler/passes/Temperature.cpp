@@ -58,4 +58,17 @@ DenseMap<const BasicBlock *, double> Temperature::frequencies() const {
   return result;
 }
 
+CompactCalls::CompactCalls(Function &function, Tier tier) {
+  if (tier == Tier::Quick)
+    return;
+  DominatorTree dominators(function);
+  Temperature temperature(function, dominators);
+  bool savesSpace = function.hasFnAttribute(bulkAttribute) || function.hasOptSize();
+  for (BasicBlock &block : function)
+    if (!temperature.isCold(&block) && (!savesSpace || temperature.loopDepth(&block) > 0))
+      for (Instruction &instruction : block)
+        if (isa<CallBase>(instruction))
+          expanded.insert(&instruction);
+}
+
 } // namespace jaot::ir

@@ -2,11 +2,16 @@
 // guess.
 #pragma once
 
+#include "compiler/analysis/Program.h"
 #include "compiler/frontend/Ir.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 
 namespace jaot::ir {
+
+/// On a function of a large program that is not known to be hot. Its code is not copied, and without a loop
+/// it gets few passes: most are like that, and the others would gain them little for twice the time.
+constexpr const char *bulkAttribute = "jaot.bulk";
 
 class Temperature {
 public:
@@ -23,6 +28,17 @@ private:
   Function &function;
   LoopInfo loops;
   DenseSet<const BasicBlock *> warm;
+};
+
+/// The allocations and interface calls that go through a shared stub, which is a little slower and a fifth of
+/// the size: those of the quick tier, cold ones, and in bulk code those outside loops.
+class CompactCalls {
+public:
+  CompactCalls(Function &function, Tier tier);
+  bool contains(const CallBase *call) const { return !expanded.contains(call); }
+
+private:
+  DenseSet<const Instruction *> expanded;
 };
 
 } // namespace jaot::ir

@@ -26,9 +26,10 @@ struct ReturnAddress {
 void onEntryStackLimit() { onStackLimit(); }
 void onEntryPoll() { onSafepointPoll(); }
 Object *onEntryAllocateInstance(Compact<Class> klass) { return allocateInstance(*klass); }
-Object *onEntryAllocateArray(Compact<Class> klass, jint length) { return allocateArray(*klass, length); }
+Object *onEntryRefillForArray(Compact<Class> klass, jint length) { return allocateArray(*klass, length); }
 constexpr auto onEntryRefillForInstance = onEntryAllocateInstance;
-constexpr auto onEntryRefillForArray = onEntryAllocateArray;
+constexpr auto onEntryNewInstance = onEntryAllocateInstance;
+constexpr auto onEntryNewArray = onEntryRefillForArray;
 
 Object *onEntryAllocateMultiArray(Compact<Class> klass, jint count, const jint *lengths) {
   return allocateMultiArray(*klass, {lengths, static_cast<size_t>(count)});
@@ -119,6 +120,9 @@ bool interpretCall(Registers &registers, Method &method) {
 
 static_assert(sizeof(Registers) == 192 && offsetof(Registers, rbp) == 168, "Stubs.S has these numbers");
 static_assert(offsetof(Thread, lockStackTop) == 56 && offsetof(Thread, lockStackEnd) == 64, "and these");
+static_assert(offsetof(Thread, allocationTop) == 16 && offsetof(Thread, allocationEnd) == 24 &&
+                  layout::arrayLengthOffset == 8 && layout::arrayDataOffset(Type::Int) == 12,
+              "and these");
 
 extern "C" {
 

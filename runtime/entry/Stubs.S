@@ -98,6 +98,48 @@
 2:
 .endm
 
+// Allocation for compact code: the class is in edi, and the size in rcx, which is pushed.
+#define THREAD %gs:0
+#define ALLOCATION_TOP 16
+#define ALLOCATION_END 24
+#define ARRAY_LENGTH 8
+#define ARRAY_DATA 12
+
+.macro TRY_BUMP isArray
+  mov THREAD, %r11
+  mov ALLOCATION_TOP(%r11), %rax
+  add %rax, %rcx
+  cmp ALLOCATION_END(%r11), %rcx
+  ja 2f
+  mov %rcx, ALLOCATION_TOP(%r11)
+  mov %edi, (%rax)
+  .if \isArray
+    mov %esi, ARRAY_LENGTH(%rax)
+  .endif
+  pop %rcx
+  pop %rbp
+  ret
+2:
+  pop %rcx
+.endm
+
+.macro TRY_NEW_INSTANCE
+  push %rcx
+  mov %esi, %ecx
+  TRY_BUMP 0
+.endm
+
+// Rounding up also makes room for the padding before 8-byte elements.
+.macro TRY_NEW_ARRAY
+  push %rcx
+  mov %edx, %ecx
+  mov %esi, %eax
+  shl %cl, %rax
+  lea (ARRAY_DATA + 7)(%rax), %rcx
+  and $-8, %rcx
+  TRY_BUMP 1
+.endm
+
 // Saves the registers, calls `bool handler(Registers &)`, and resumes where they then say. False means the caller,
 // by a plain return.
 .macro STUB name, handler, keeps
@@ -107,6 +149,12 @@
   .endif
   .ifc \name, jaotExitMonitor
     TRY_REPEATED_EXIT
+  .endif
+  .ifc \name, jaotNewInstance
+    TRY_NEW_INSTANCE
+  .endif
+  .ifc \name, jaotNewArray
+    TRY_NEW_ARRAY
   .endif
   sub $REGISTERS_SIZE, %rsp
   EACH_INTEGER SAVE_INTEGER
