@@ -223,7 +223,9 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
     return depth < maxForcedDepth && root.function.size() < maxInstructions;
 
   unsigned size = info.traits.usualSize;
-  if (recursion > 1 || (recursion == 1 && root.isShared) || size > sizeLimit(root, site, callee))
+  // A short recursive method is mostly calls, and is worth a second level.
+  unsigned maxRecursion = policy.copiesLoops && size <= policy.anywhere && !info.traits.hasLoop ? 2 : 1;
+  if (recursion > maxRecursion || (recursion > 0 && root.isShared) || size > sizeLimit(root, site, callee))
     return false;
   if (size <= trivialSize && info.traits.size <= 3 * trivialSize && size > 0)
     return depth < maxForcedDepth;

@@ -113,8 +113,8 @@ bool needsClass(Marker marker) {
 } // namespace
 
 void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
-  CompactCalls compact(function, tier);
   expandWaitingIntrinsics(unit, function);
+  CompactCalls compact(function, tier);
   for (CallBase *call : callsLastFirst(function)) {
     if (std::optional<Marker> marker = unit.markerOf(call); marker && needsClass(*marker)) {
       Expansion builder(unit, *call);

@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 constexpr Seconds traceTimeGoal = 6ms;
 constexpr double youngTimeGoal = 0.02; // As shares of the running time.
 constexpr double fullTimeGoal = 0.05;
+constexpr double stretchingTimeShare = 0.08;
 
 size_t chooseMaximum() {
   size_t chosen = vmOptions().maxHeap;
@@ -86,6 +87,12 @@ void Sizing::resizeNursery(const Cycle &cycle, Seconds traceTime) {
   static const auto processors = static_cast<unsigned>(availableProcessors());
   unsigned busyProcessors = std::max(std::min(cycle.allocatingThreads, processors), 2U);
   size_t most = std::max({16 * megabyte * busyProcessors, oldBytes() / 8, vmOptions().initialHeap / 4});
+  // Past the size of the cache, a larger nursery pays only while much survives.
+  constexpr size_t furthestStretch = 4;
+  if (share > stretchingTimeShare)
+    most *= furthestStretch;
+  else if (share > youngTimeGoal)
+    most = std::clamp(nursery, most, most * furthestStretch);
   setNursery(std::min(wanted, most));
 }
 
