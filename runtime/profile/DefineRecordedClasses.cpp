@@ -135,6 +135,11 @@ void seal(Class &klass, RecordedClassEntry &entry) {
 
 } // namespace
 
+// The constructor is protected, so a program can only have instances of subclasses.
+bool isStandIn(const Loader &loader) {
+  return !loader.isBuiltIn() && !loader.canUnload && classLoaderOf(loader)->klass == newLoader.get().holder;
+}
+
 void forEachNameIn(const Class &klass, FunctionRef<void(std::string_view)> visit) {
   const ConstantPool &pool = klass.file().pool;
   for (uint16_t index = 1; index < pool.size(); ++index) {

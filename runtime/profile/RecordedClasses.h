@@ -13,8 +13,7 @@
 
 namespace jaot {
 
-/// Only the build makes loaders that last and are not built in.
-inline bool isStandIn(const Loader &loader) { return !loader.isBuiltIn() && !loader.canUnload; }
+bool isStandIn(const Loader &loader);
 
 /// Visits at least each name that the class's code, or the compiler, may ask its loader for.
 void forEachNameIn(const Class &klass, FunctionRef<void(std::string_view)> visit);
