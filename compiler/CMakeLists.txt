@@ -46,19 +46,20 @@ set_source_files_properties(driver/Pack.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_
 set_source_files_properties(inputs/SourceFiles.cpp PROPERTIES COMPILE_DEFINITIONS JAOT_JDK="${JAOT_JDK}")
 
 # What --jit links into an executable: this compiler and as much of LLVM as it reaches, as one object file.
-# compiler/jit/CompileHotCode.cpp says why the two names change.
 file(GLOB jitSources CONFIGURE_DEPENDS jit/*.cpp)
 add_library(jaotjit OBJECT ${jitSources})
 target_link_libraries(jaotjit PRIVATE jaotrt)
 set(jitObject ${PROJECT_BINARY_DIR}/lib/jaot/jit.o)
+set(jitScript ${CMAKE_CURRENT_SOURCE_DIR}/jit/Gather.ld)
 file(GLOB llvmArchives ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
 add_custom_command(
   OUTPUT ${jitObject}
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/ld.lld -r --gc-sections --undefined-glob=*jaot*jit* --undefined=jaotIgnoreDestructor
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/ld.lld -r --gc-sections --force-group-allocation --script=${jitScript}
+          --undefined-glob=*jaot*jit* --undefined=jaotIgnoreDestructor
           $<TARGET_OBJECTS:jaotjit> $<TARGET_FILE:jaotcompiler> ${llvmArchives} -o ${jitObject}
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --strip-unneeded --rename-section=.init_array=jaot_jit_constructors
-          --redefine-sym=__cxa_atexit=jaotIgnoreDestructor ${jitObject}
-  DEPENDS jaotjit $<TARGET_OBJECTS:jaotjit> jaotcompiler
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --strip-unneeded --redefine-sym=__cxa_atexit=jaotIgnoreDestructor
+          ${jitObject}
+  DEPENDS jaotjit $<TARGET_OBJECTS:jaotjit> jaotcompiler ${jitScript}
   COMMENT "Gathering the compiler that --jit carries"
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(jit ALL DEPENDS ${jitObject})

@@ -14,12 +14,12 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-// The build renames the section of LLVM's constructors, so that they do not run as the program starts, and
-// the function that registers destructors, so that the program can exit while LLVM is at work.
 extern "C" {
 using Constructor = void (*)();
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's names
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): see Gather.ld
 extern const Constructor __start_jaot_jit_constructors[], __stop_jaot_jit_constructors[];
+
+/// Stands for __cxa_atexit in jit.o, so that the program can exit while LLVM is at work.
 int jaotIgnoreDestructor(void (*)(void *), void *, void *) { return 0; }
 }
 
