@@ -34,7 +34,8 @@ constexpr std::string_view startupLibraryFiles[] = {"*/crt*.o",
                                                     "*/libstdc++.a:system_error.o"};
 
 std::string startupCode() {
-  std::string patterns;
+  std::string patterns =
+      "*/libstdc++.a:*(.text.startup .text.startup.*)\n"; // --jit brings more constructors.
   for (std::string_view file : startupLibraryFiles)
     patterns += concat(file, "(.text .text.*)\n");
   for (std::string_view source : startupSources)

@@ -12,6 +12,7 @@
 #include "runtime/loader/LoadingLock.h"
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Mirrors.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/threads/Exceptions.h"
 
 namespace jaot {
@@ -55,8 +56,10 @@ Class *tryLoad(Loader &loader, std::string_view name) {
   }
   if (Class *klass = loader.isBuiltIn() ? loadStoredClass(loader, name) : findInitiatedClass(loader, name))
     return klass;
-  // At build time the store is all that a built-in loader has, and asking it would open its jars.
-  if (loader.kind == LoaderKind::Bootstrap || (loader.isBuiltIn() && vmOptions().isBuildTime))
+  // At build time the store is all that a built-in loader has, and asking it would open its jars. A
+  // stand-in has been told all its answers.
+  if (loader.kind == LoaderKind::Bootstrap || isStandIn(loader) ||
+      (loader.isBuiltIn() && vmOptions().isBuildTime))
     return nullptr;
   return askLoader(loader, name);
 }

@@ -51,6 +51,7 @@ public class Plugin extends Base implements Supplier<String> {
     System.out.println("run " + ++runs);
     Helper[] helpers = {new Helper()};
     IntUnaryOperator step = i -> helpers[0].step(i) + bias();
+    if (runs > 1) return java.util.Arrays.toString((Unused[][]) new Object[0]) + (Supplier<Unused>) Unused::new;
     long sum = 0;
     for (int i = 0; i < 100_000; i++) sum += step.applyAsInt(i);
     ClassLoader loader = Plugin.class.getClassLoader();
@@ -58,6 +59,9 @@ public class Plugin extends Base implements Supplier<String> {
         && step.getClass().getClassLoader() == loader) + " " + new Throwable().getStackTrace()[0];
   }
 }
+
+//--- plugin/Unused.java
+class Unused {}
 
 //--- plugin/Base.java
 public class Base {
