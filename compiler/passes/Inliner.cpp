@@ -28,6 +28,7 @@ constexpr unsigned maxInstructions = 12'000; // Past this, LLVM's time grows fas
 
 struct Ancestry {
   unsigned depth = 0;
+  unsigned chosenDepth = 0; // Without the frames that the JDK asks to have inlined.
   unsigned recursion = 0;
 };
 
@@ -35,6 +36,7 @@ Ancestry ancestryOf(const CallBase &call, const Method &callee) {
   Ancestry ancestry;
   for (const DILocation *frame = call.getDebugLoc(); frame; frame = frame->getInlinedAt()) {
     ++ancestry.depth;
+    ancestry.chosenDepth += Unit::methodAt(*frame)->forceInline ? 0 : 1;
     ancestry.recursion += Unit::methodAt(*frame) == &callee ? 1 : 0;
   }
   return ancestry;
@@ -217,7 +219,7 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
   const CalleeInfo &info = infoOf(callee);
   if (!info.canInline || ((isBoxing(callee) || asksIfConstant(callee)) && (!root.isLastRound || site.isCold)))
     return false;
-  auto [depth, recursion] = ancestryOf(*site.call, callee);
+  auto [depth, chosenDepth, recursion] = ancestryOf(*site.call, callee);
   if ((callee.forceInline || (callee.isCallerSensitive && info.traits.usualSize <= policy.specializing)) &&
       !site.isCold && !root.isShared)
     return depth < maxForcedDepth && root.function.size() < maxInstructions;
@@ -232,7 +234,7 @@ bool Inliner::isWorthInlining(const Root &root, const Site &site, Method &callee
   unsigned budget = policy.total * (passesFreshObject(site) || (size <= policy.anywhere && site.isHot) ? 3
                                     : size <= policy.anywhere                                          ? 2
                                                                                                        : 1);
-  return size > 0 && depth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= budget;
+  return size > 0 && chosenDepth < maxDepth && !site.isCold && !root.isShared && root.spent + size <= budget;
 }
 
 bool Inliner::improve(Root &root, const Site &site) {
