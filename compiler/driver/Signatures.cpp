@@ -9,6 +9,7 @@
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
+#include "runtime/interpreter/Routine.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -55,8 +56,10 @@ std::vector<SignedJar> findSignedJars(const Application &application) {
 void startInterpreter(const Pack &pack) {
   failOn(continueFromSnapshot(pack.snapshot()));
   forEachClass([](Class &klass) {
-    for (Method &method : klass.methods)
+    for (Method &method : klass.methods) {
       method.isCompiled = false;
+      interpreter::setMachineCode(method, 0);
+    }
   });
   bootState().mainClass = fingerprint.get().holder; // The system properties name one.
   currentVmOptions.isBuildTime = false;
