@@ -33,14 +33,13 @@ bool isZero(const Value *value) {
 }
 
 /// Makes `heap` say no more than `other` does. An object that a field may or may not hold is lost track of.
-bool weaken(Heap &heap, Heap &other, const DenseSet<Value *> &dominating) {
+bool weaken(Heap &heap, Heap &other) {
   SmallVector<Value *> lost;
   bool changed = false;
   for (auto &[object, fields] : heap) {
     auto found = other.find(object);
     if (found == other.end()) {
-      if (dominating.contains(object))
-        lost.push_back(object);
+      lost.push_back(object);
       continue;
     }
     for (auto &[offset, value] : fields) {
@@ -102,6 +101,23 @@ private:
 
   static bool isMerge(BasicBlock &block) { return !block.getSinglePredecessor() && !pred_empty(&block); }
 
+  /// An object made on only some of the ways here is gone, unless another holds it, and then it is lost track
+  /// of.
+  Heap seenFrom(const BasicBlock &block, Heap input) const {
+    auto isLocal = [&](Value *object) {
+      return !dominators.properlyDominates(cast<Instruction>(object)->getParent(), &block);
+    };
+    SmallVector<Value *> held;
+    for (const auto &[object, fields] : input)
+      for (auto [offset, value] : fields)
+        if (input.contains(value) && isLocal(value) && !isLocal(object))
+          held.push_back(value);
+    for (Value *object : held)
+      escape(input, object);
+    std::erase_if(input, [&](const auto &entry) { return isLocal(entry.first); });
+    return input;
+  }
+
   SharedHeap merge(BasicBlock &block) {
     SmallVector<SharedHeap> inputs;
     for (BasicBlock *from : predecessors(&block))
@@ -110,17 +126,11 @@ private:
     if (inputs.size() <= 1)
       return inputs.empty() ? std::make_shared<Heap>() : inputs.front();
 
-    DenseSet<Value *> dominating;
-    for (const SharedHeap &input : inputs)
-      for (const auto &[object, fields] : *input)
-        if (dominators.properlyDominates(cast<Instruction>(object)->getParent(), &block))
-          dominating.insert(object);
-    Heap merged = *inputs.front();
+    Heap merged = seenFrom(block, *inputs.front());
     for (const SharedHeap &input : drop_begin(inputs)) {
-      Heap other = *input;
-      while (weaken(merged, other, dominating) || weaken(other, merged, dominating)) {
+      Heap other = seenFrom(block, *input);
+      while (weaken(merged, other) || weaken(other, merged)) {
       }
-      std::erase_if(merged, [&](const auto &entry) { return !dominating.contains(entry.first); });
     }
     auto *same = find_if(inputs, [&](const SharedHeap &input) { return *input == merged; });
     return same != inputs.end() ? *same : std::make_shared<Heap>(std::move(merged));

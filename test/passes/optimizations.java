@@ -118,6 +118,12 @@ class Main {
       row.bump(i);
   }
 
+  // The stages, their sinks and the lambdas are all gone.
+  // CHECK-LABEL: define {{.*}} @"Main.fused(
+  // CHECK-NOT: {{@jaot.new|ptr nest|@"java}}
+  // CHECK: {{^}}}
+  static int fused(int[] values) { return Arrays.stream(values).filter(x -> x > 0).map(x -> 3 * x).sum(); }
+
   static class Row {
     int[] cells = new int[70];
     void bump(int index) { cells[index] += 3; }
@@ -168,7 +174,7 @@ class Main {
     Row row = new Row();
     sideExit(row);
     fences();
-    System.out.println(row.cells[69] + " " + recursion(9) + " " + (first + second));
+    System.out.println(row.cells[69] + " " + recursion(9) + " " + fused(row.cells) + " " + (first + second));
     Node node = new Node();
     barriers(node);
     System.out.println(scalars(500) + " " + partialEscape(1000) + kept + " " + guarded(node.next.next));

@@ -3,7 +3,7 @@
 Usage: random_program.py SEED [METHODS]
 
 The programs lean on what jaot's optimizer changes: checks in loops, objects that escape on some paths only,
-guarded calls, handlers, locks and boxes. Each one ends, and none depends on identity hashes or timing.
+guarded calls, handlers, locks, boxes and streams. Each one ends, and none depends on identity hashes or timing.
 With an argument, a program repeats a few of its inputs, which gives a lopsided profile. Those of odd seeds could
 define classes, so their calls need guards.
 """
@@ -15,6 +15,7 @@ from collections.abc import Callable
 PRELUDE = """\
 import java.util.*;
 import java.util.function.*;
+import java.util.stream.IntStream;
 
 public class Main {
   static class Cell {
@@ -160,7 +161,31 @@ class Generator:
             lambda: f"System.arraycopy(ints, {self.int_(0)} & 15, ints, {self.int_(0)} "
                     f"& 7, {self.int_(0)} & 15);",
             self.call,
+            self.linked,
+            self.stream,
         )
+
+    def linked(self) -> str:
+        """New objects that hold each other, and a walk along them."""
+        first, walker, steps = self.fresh("n"), self.fresh("w"), self.fresh("s")
+        return self.pick(
+            lambda: f"{{ Cell {first} = new Cell(a, 1); {first}.next = {self.cell(0)}; "
+                    f"{self.one_of(*CELLS)}.next = {first}; }}",
+            lambda: f"if (v.next != null && v.next.next != null) v.next.next.count += {self.int_(0)};",
+            lambda: f"{{ Cell {first} = new Cell(b, 2); {first}.next = new Twice(c); "
+                    f"{first}.next.next = {self.one_of(first, 'null', 'v')}; int {steps} = 0; "
+                    f"for (Cell {walker} = {first}; {walker} != null && {steps}++ < 5; {walker} = {walker}.next) "
+                    f"a += {walker}.step(b); }}",
+        )
+
+    def stream(self) -> str:
+        if self.random.random() < 0.7:
+            return "b--;"
+        source = self.one_of("list.stream().mapToInt(z -> z)", "Arrays.stream(ints)", "IntStream.range(0, c & 7)")
+        stages = self.random.choices([".map(z -> z * 3 + 1)", ".filter(z -> z % 3 != 0)", ".limit(5)", ".skip(1)",
+                                      ".sorted()", ".distinct()", ".boxed().mapToInt(z -> z ^ 5)"], k=2)
+        ending = self.one_of("sum()", "max().orElse(7)", "findFirst().orElse(2)", "boxed().toList().hashCode()")
+        return f"a += {source}{''.join(stages)}.{ending};"
 
     def call(self) -> str:
         if self.method == 0 or self.counters:
