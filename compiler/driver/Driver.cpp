@@ -118,6 +118,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
     llvm::append_range(loaded.classes, recorded);
     Program planned = planProgram(loaded.classes, ProgramKind::Application, recordings);
     sealRecordedClasses(recorded);
+    planned.isSealed &= !classPath.leavesClassesToLoader(); // The planner has not seen those.
     return planned;
   });
   warnOfAbsentClasses(classPath, loaded, program);

@@ -25,6 +25,7 @@ public:
   /// Takes a class out of classes(). The executable then finds it as `java` does, in its jar and when it is
   /// used.
   void leaveToLoader(std::string_view name) { leftToLoader.insert(index.extract(name).key()); }
+  bool leavesClassesToLoader() const { return !leftToLoader.empty(); }
   bool isLeftToLoader(std::string_view name) const { return leftToLoader.contains(name); }
 
   const std::deque<Container> &containers() const { return entries; }
