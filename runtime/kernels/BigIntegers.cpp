@@ -1,10 +1,12 @@
 // BigInteger's products. Its magnitudes are ints, most significant first; 64-bit limbs need a quarter of the
 // multiplications, which pays for converting.
+#include "runtime/kernels/Features.h"
 #include "runtime/kernels/Kernel.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <immintrin.h>
 
 namespace jaot {
 namespace {
@@ -93,6 +95,81 @@ bool montgomery(const Limb *a, const Limb *b, const Limb *n, Limb inverse, size_
   return column.low != 0;
 }
 
+// AVX-512 multiplies digits of 52 bits, and its lanes have room to gather carries until the end.
+constexpr size_t digitBits = 52;
+constexpr Limb digitMask = (Limb{1} << digitBits) - 1;
+constexpr size_t digitsPerVector = 8;
+
+size_t digitCountOf(size_t limbCount) { return (limbCount * 64 + digitBits - 1) / digitBits; }
+
+/// The 52 bits from a position, which may lie outside the number.
+Limb digitAt(const Limb *limbs, size_t size, ptrdiff_t position) {
+  auto limbAt = [&](ptrdiff_t index) { return static_cast<size_t>(index) < size ? limbs[index] : 0; };
+  return static_cast<Limb>((Wide{limbAt((position >> 6) + 1)} << 64 | limbAt(position >> 6)) >>
+                           (position & 63)) &
+         digitMask;
+}
+
+/// As montgomery. Whole digits divide by a little too much, so b is shifted left by as much.
+template <size_t Vectors>
+[[JAOT_WIDE_CRYPTO]] bool montgomeryWide(const Limb *a, const Limb *b, const Limb *n, Limb inverse,
+                                         size_t size, Limb *result) {
+  __m512i factor[Vectors];
+  __m512i modulus[Vectors];
+  __m512i sum[Vectors + 1] = {};
+  for (size_t index = 0; index < Vectors; ++index) {
+    __m512i positions = (__m512i{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<int64_t>(index * digitsPerVector)) *
+                        int64_t{digitBits};
+    size_t first = index * digitsPerVector * digitBits / 64;
+    auto present = static_cast<__mmask8>(first < size ? (1U << std::min<size_t>(size - first, 8)) - 1 : 0);
+    __m512i lower = (positions >> 6) - static_cast<int64_t>(first);
+    for (auto [limbs, digits] : {std::pair(a, factor), std::pair(n, modulus)}) {
+      __m512i source = _mm512_maskz_loadu_epi64(present, limbs + first);
+      digits[index] = _mm512_srlv_epi64(_mm512_permutexvar_epi64(lower, source), positions & 63) |
+                      _mm512_sllv_epi64(_mm512_permutexvar_epi64(lower + 1, source), 64 - (positions & 63));
+    }
+  }
+
+  size_t digitCount = digitCountOf(size);
+  auto position = static_cast<ptrdiff_t>(size * 64 - digitCount * digitBits);
+  __m512i zero{};
+  __m512i inverses = _mm512_set1_epi64(static_cast<int64_t>(inverse));
+  for (size_t step = 0; step < digitCount; ++step, position += digitBits) {
+    __m512i digit = _mm512_set1_epi64(static_cast<int64_t>(digitAt(b, size, position)));
+    sum[0] += _mm512_madd52lo_epu64(zero, factor[0], digit);
+    __m512i quotient = _mm512_madd52lo_epu64(zero, _mm512_permutexvar_epi64(zero, sum[0]), inverses);
+    for (size_t index = 0; index < Vectors; ++index)
+      sum[index] =
+          _mm512_madd52lo_epu64(index == 0 ? sum[0] : _mm512_madd52lo_epu64(sum[index], factor[index], digit),
+                                modulus[index], quotient);
+    __m512i carry = _mm512_maskz_srli_epi64(1, sum[0], digitBits);
+    for (size_t index = 0; index < Vectors; ++index) {
+      __m512i highs =
+          _mm512_madd52hi_epu64(_mm512_madd52hi_epu64(zero, factor[index], digit), modulus[index], quotient);
+      sum[index] = _mm512_alignr_epi64(sum[index + 1], sum[index], 1) + (index == 0 ? highs + carry : highs);
+    }
+  }
+
+  Limb digits[Vectors * digitsPerVector];
+  std::memcpy(digits, sum, sizeof(digits));
+  Wide pending = 0;
+  size_t next = 0;
+  for (size_t index = 0; index < size; ++index, pending >>= 64) {
+    for (; next < digitCount && next * digitBits < (index + 1) * 64; ++next)
+      pending += Wide{digits[next]} << (next * digitBits - index * 64);
+    result[index] = static_cast<Limb>(pending);
+  }
+  return pending != 0;
+}
+
+/// The wide ones hold moduli of up to 1,024, 2,048 and 4,096 bits.
+auto chooseMontgomery(size_t size) {
+  size_t vectors = (digitCountOf(size) + digitsPerVector - 1) / digitsPerVector;
+  if (vectors < 2 || vectors > 10 || !hasFeature(Feature::WideCrypto))
+    return montgomery;
+  return vectors <= 3 ? montgomeryWide<3> : vectors <= 5 ? montgomeryWide<5> : montgomeryWide<10>;
+}
+
 bool isBelow(const Limb *left, const Limb *right, size_t size) {
   while (size-- > 0)
     if (left[size] != right[size])
@@ -157,7 +234,7 @@ Array *jaotKernelMontgomeryMultiply(Array *left, Array *right, Array *modulus, j
   if (y != x)
     toLimbs(y, length, b);
   toLimbs(m, length, n);
-  bool overflows = montgomery(a, y == x ? a : b, n, inverse, size, result);
+  bool overflows = chooseMontgomery(size)(a, y == x ? a : b, n, inverse, size, result);
   while (overflows || !isBelow(result, n, size))
     overflows &= !subtract(result, n, size);
   toInts(result, z, length);

@@ -13,7 +13,8 @@ constinit std::atomic<uint32_t> features = 0;
   bool hasAvx2 = processorLevel() >= 3;
   bool hasAvx512 = processorLevel() >= 4;
   bool hasAes = hasAvx2 && CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ);
-  bool isWide = CPU_FEATURE_ACTIVE(AVX512_VBMI) && CPU_FEATURE_ACTIVE(VAES) && CPU_FEATURE_ACTIVE(VPCLMULQDQ);
+  bool isWide = CPU_FEATURE_ACTIVE(AVX512_VBMI) && CPU_FEATURE_ACTIVE(AVX512_IFMA) &&
+                CPU_FEATURE_ACTIVE(VAES) && CPU_FEATURE_ACTIVE(VPCLMULQDQ);
   auto bit = [](Feature feature, bool isPresent) {
     return uint32_t{isPresent} << static_cast<unsigned>(feature);
   };

@@ -11,7 +11,7 @@
 #define JAOT_AES gnu::target("avx2,aes,pclmul")
 #define JAOT_SHA gnu::target("avx2,sha")
 #define JAOT_WIDE_CRYPTO                                                                                     \
-  gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,aes,pclmul,vaes,vpclmulqdq")
+  gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512ifma,aes,pclmul,vaes,vpclmulqdq")
 
 namespace jaot {
 

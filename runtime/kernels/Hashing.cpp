@@ -9,6 +9,8 @@ namespace jaot {
 namespace {
 
 constexpr size_t blockSize = 32;
+/// Below this, waiting for the sum of the lanes takes longer than all the products.
+constexpr size_t shortestForVectors = 16;
 
 /// 31 to the power of blockSize down to 0.
 constexpr std::array<uint32_t, blockSize + 1> powers = [] {
@@ -36,7 +38,7 @@ template <class T>
   return hashSteps<8>(hashSteps<blockSize>(hash, elements, count), elements, count);
 }
 
-/// With no branch on the length of a short string: the first block is taken to begin with zeros.
+/// The first block is taken to begin with zeros.
 [[JAOT_AVX512, clang::min_vector_width(512)]] uint32_t hashLatin1(uint32_t hash, const uint8_t *bytes,
                                                                   size_t count) {
   using Sums [[gnu::vector_size(blockSize * sizeof(uint32_t))]] = uint32_t;
@@ -62,9 +64,9 @@ KernelResult hashRange(Array *array, jint from, jint length, jint initial) {
   size_t count = length;
   auto hash = static_cast<uint32_t>(initial);
   if constexpr (std::is_same_v<T, uint8_t>)
-    if (count > 0 && hasFeature(Feature::Avx512))
+    if (count >= shortestForVectors && hasFeature(Feature::Avx512))
       return static_cast<jint>(hashLatin1(hash, elements, count));
-  if (count >= 16 && hasFeature(Feature::Avx2))
+  if (count >= shortestForVectors && hasFeature(Feature::Avx2))
     hash = hashBlocks(hash, elements, count);
   return static_cast<jint>(hashSteps<1>(hashSteps<4>(hash, elements, count), elements, count));
 }

@@ -176,7 +176,12 @@ KernelResult indexOfText(Array *textArray, jint textLength, Array *patternArray,
 extern "C" {
 
 KernelResult jaotKernelLatin1Equals(BooleanArray *left, BooleanArray *right) {
-  return left && right ? JAOT_SEARCH(equals, left, right) : declined;
+  if (!left || !right)
+    return declined;
+  // A short key has often just been written, and a masked load would wait for that to reach the cache.
+  if (left->length <= OverlappingChunk::size)
+    return Searches<OverlappingChunk>::equals(left, right);
+  return JAOT_SEARCH(equals, left, right);
 }
 
 KernelResult jaotKernelLatin1Compare(BooleanArray *left, BooleanArray *right) {

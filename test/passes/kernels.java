@@ -118,7 +118,7 @@ class Main {
       BigInteger ones = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE);
       note(a.multiply(b).hashCode(), a.multiply(a).hashCode(), ones.multiply(ones).hashCode(),
           Arrays.hashCode(ones.multiply(a).divideAndRemainder(b.setBit(0))));
-      if (bits < 3000)
+      if (bits < 5000)
         note(a.modPow(b.mod(BigInteger.valueOf(99991)), b.setBit(0)).hashCode(), a.modPow(BigInteger.TEN, ones).hashCode());
       System.out.println("number " + bits + " " + digest);
     }

@@ -23,6 +23,7 @@ public final class Training {
             Numbers.train(samples);
             Bytes.train(samples, Path.of(arguments[0]));
             Tasks.train(samples);
+            Members.train(samples);
         }
     }
 }

@@ -3,6 +3,8 @@ package jdk.internal.reflect;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import sun.invoke.util.Wrapper;
 
 /** Field.get and Field.set for a field of any type, with the widening conversions of JLS 5.1.2. */
@@ -17,6 +19,10 @@ final class UnsafeFieldAccessor extends FieldAccessorImpl {
     private final char type;
     private final boolean isVolatile;
     private final boolean isReadOnly;
+    private final Class<?> declaredType;
+    // The same as type where the shortest ways of get and set serve, and otherwise zero.
+    private final char plainType;
+    private final char plainWritableType;
 
     UnsafeFieldAccessor(Field field, boolean isReadOnly) {
         super(field);
@@ -27,6 +33,9 @@ final class UnsafeFieldAccessor extends FieldAccessorImpl {
         type = Wrapper.forBasicType(field.getType()).basicTypeChar();
         isVolatile = Modifier.isVolatile(field.getModifiers());
         this.isReadOnly = isReadOnly;
+        declaredType = field.getType();
+        plainType = isStatic || isVolatile ? 0 : type;
+        plainWritableType = isReadOnly ? 0 : plainType;
     }
 
     private Object base(Object object, String verb) {
@@ -58,7 +67,24 @@ final class UnsafeFieldAccessor extends FieldAccessorImpl {
     }
 
     @Override
+    @ForceInline
     public Object get(Object object) {
+        if (holder.isInstance(object)) {
+            if (plainType == 'L') {
+                return UNSAFE.getReference(object, offset);
+            } else if (plainType == 'I') {
+                return UNSAFE.getInt(object, offset);
+            } else if (plainType == 'J') {
+                return UNSAFE.getLong(object, offset);
+            } else if (plainType == 'D') {
+                return UNSAFE.getDouble(object, offset);
+            }
+        }
+        return getAny(object);
+    }
+
+    @DontInline
+    private Object getAny(Object object) {
         return switch (type) {
             case 'Z' -> (Object) getBoolean(object);
             case 'B' -> (Object) getByte(object);
@@ -144,12 +170,29 @@ final class UnsafeFieldAccessor extends FieldAccessorImpl {
     }
 
     @Override
+    @ForceInline
     public void set(Object object, Object value) throws IllegalAccessException {
+        char plain = holder.isInstance(object) ? plainWritableType : 0;
+        if (plain == 'L' && (value == null || declaredType.isInstance(value))) {
+            UNSAFE.putReference(object, offset, value);
+        } else if (plain == 'I' && value instanceof Integer boxed) {
+            UNSAFE.putInt(object, offset, boxed);
+        } else if (plain == 'J' && value instanceof Long boxed) {
+            UNSAFE.putLong(object, offset, boxed);
+        } else if (plain == 'D' && value instanceof Double boxed) {
+            UNSAFE.putDouble(object, offset, boxed);
+        } else {
+            setAny(object, value);
+        }
+    }
+
+    @DontInline
+    private void setAny(Object object, Object value) throws IllegalAccessException {
         ensureObj(object);
         if (isReadOnly) {
             throwFinalFieldIllegalAccessException(value);
         }
-        if (type == 'L' && (value == null || field.getType().isInstance(value))) {
+        if (type == 'L' && (value == null || declaredType.isInstance(value))) {
             Object base = staticBase != null ? staticBase : object;
             if (isVolatile) {
                 UNSAFE.putReferenceVolatile(base, offset, value);
