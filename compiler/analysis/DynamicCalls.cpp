@@ -4,6 +4,7 @@
 #include "runtime/boot/Purity.h"
 #include "runtime/boot/Trials.h"
 #include "runtime/interpreter/Calls.h"
+#include "runtime/profile/RecordedClasses.h"
 #include "runtime/reflection/Members.h"
 #include "runtime/threads/Exceptions.h"
 
@@ -63,8 +64,9 @@ void makeAccessors(std::span<Class *const> classes) {
 
 void prepareDynamicCalls(std::span<Class *const> classes) {
   std::vector<Class *> own;
-  llvm::copy_if(classes, std::back_inserter(own),
-                [](const Class *klass) { return !klass->isJdk() && klass->state != ClassState::Loaded; });
+  llvm::copy_if(classes, std::back_inserter(own), [](const Class *klass) {
+    return !klass->isJdk() && klass->state != ClassState::Loaded && !isStandIn(*klass->loader);
+  });
   prepareFacilities(own);
   rehearseHandles(own);
   llvm::append_range(own, prepareProxies(own));
