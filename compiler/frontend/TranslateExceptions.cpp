@@ -56,12 +56,15 @@ void Translator::buildDispatch(BasicBlock *dispatch, ArrayRef<unsigned> handlers
       CreateBr(target);
       return;
     }
-    // The verifier has loaded each catch type. One that is absent all the same has no instances.
-    if (Class *caught = peekResolvedClass(holder, handler.catchType)) {
-      BasicBlock *next = newBlock();
-      CreateCondBr(call(Marker::InstanceOf, {throwable, unit.address(caught)}), target, next);
-      SetInsertPoint(next);
-    }
+    // The JDK's classes are not verified, so their catch types may be loaded only after this.
+    Class *caught = peekResolvedClass(holder, handler.catchType);
+    Value *matches =
+        caught ? call(Marker::InstanceOf, {throwable, unit.address(caught)})
+               : CreateIsNotNull(call(unit.leaf("jaotIsCaughtBy", "LIII"),
+                                      {throwable, unit.address(&holder), getInt32(handler.catchType)}));
+    BasicBlock *next = newBlock();
+    CreateCondBr(matches, target, next);
+    SetInsertPoint(next);
   }
   if (monitor)
     CreateCall(unit.marker(Marker::ExitMonitor), monitor);

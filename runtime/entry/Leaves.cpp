@@ -1,7 +1,7 @@
 // The runtime's functions that compiled code calls with no stub, since they neither throw nor stop.
 #include "jni/NativeCalls.h"
 #include "runtime/heap/Heap.h"
-#include "runtime/loader/Class.h"
+#include "runtime/loader/Resolution.h"
 #include "runtime/stack/CompiledCalls.h"
 
 namespace jaot {
@@ -10,6 +10,11 @@ extern "C" {
 
 jint jaotIsSecondarySubtype(Compact<Class> klass, Compact<Class> other) {
   return klass->isSecondarySubtypeOf(*other);
+}
+/// A catch type that is still not loaded has no instances.
+jint jaotIsCaughtBy(Object *throwable, Compact<Class> holder, uint32_t catchType) {
+  Class *caught = peekResolvedClass(*holder, static_cast<uint16_t>(catchType));
+  return caught && throwable->klass->isSubtypeOf(*caught);
 }
 void jaotCopyReferences(Ref *target, const Ref *source, size_t count) {
   copyReferences(target, source, count);

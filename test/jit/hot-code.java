@@ -145,6 +145,17 @@ class Main {
     System.out.println(turns[0]);
   }
 
+  // The JDK's method is compiled before the class that it catches is loaded.
+  @SuppressWarnings("removal")
+  static String catchesUnloadedClass() {
+    for (int i = 0; i < 100; i++) new javax.management.MBeanPermission("a#b[d:k=v]", "queryNames");
+    try {
+      return new javax.management.MBeanPermission("a#b[no domain]", "queryNames").toString();
+    } catch (IllegalArgumentException e) {
+      return e.getMessage();
+    }
+  }
+
   static void printFailure(Runnable action) {
     try {
       action.run();
@@ -170,5 +181,6 @@ class Main {
       System.out.println(e.getStackTrace()[1]);
     }
     stopsForCollections();
+    System.out.println(catchesUnloadedClass());
   }
 }

@@ -13,6 +13,11 @@
 // RUN: env JAOT_OPTIONS='-Xstats -verbose:jit -Xverify-heap' ./main same 2>&1 | FileCheck %s --check-prefix=SAME
 // RUN: env JAOT_OPTIONS='-Xstats -verbose:jit' ./main helper 2>&1 | FileCheck %s --check-prefix=OTHER
 
+// A record that is no class is left out.
+// RUN: sed '/^class Helper/s/%%ca%%fe/%%ca/' profile > damaged && not cmp -s profile damaged
+// RUN: %jaot -cp app Main --profile-use=damaged -o main
+// RUN: %java -cp app Main same > expected && ./main same | diff expected -
+
 // SAME:  Plugin runs the code that was compiled from the profile
 // SAME-NOT: {{[0-9][0-9][0-9][0-9]}} program
 // OTHER: Plugin is interpreted: Helper is not the class that the profile saw

@@ -26,6 +26,8 @@ protected:
         method.receivers[random()][name()] = random();
       }
     }
+    if (random() % 2)
+      made.classes[name()] = {name(), name(), {name(), name()}};
     return made;
   }
 
