@@ -57,11 +57,12 @@ void giveUp(std::string_view reason) {
   announceCompletion();
 }
 
-/// Quick code comes first, as it gains the most for its time.
+/// Quick code gains the most for its time, but a flood of it must not starve a hot loop.
 Candidate *takeMostUrgent() {
+  constexpr uint64_t quickAdvantage = 4;
   std::lock_guard lock(codeLock);
   auto best = std::ranges::max_element(queue, {}, [](const Candidate *candidate) {
-    return std::pair(candidate->wanted == Level::Quick, candidate->urgency);
+    return (uint64_t{candidate->urgency} + 1) * (candidate->wanted == Level::Quick ? quickAdvantage : 1);
   });
   if (best == queue.end() || pauses > 0)
     return nullptr;
