@@ -42,7 +42,7 @@ std::optional<std::string> ObjectCache::read(std::string_view key) const {
 // Written under another name and renamed, so that builds may share the cache and be killed.
 void ObjectCache::write(std::string_view key, std::string_view contents) const {
   if (!llvm::sys::fs::create_directories(options.cacheDirectory))
-    replaceFile(pathOf(key), concat(hashOf(contents), contents));
+    std::ignore = replaceFile(pathOf(key), concat(hashOf(contents), contents));
 }
 
 void ObjectCache::prune() const {

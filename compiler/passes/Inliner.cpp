@@ -308,9 +308,11 @@ bool Inliner::runRound(Root &root) {
 /// Before a round, since a call that is guarded or inlined too early costs more than one that waits.
 void Inliner::exposeFreshObjects(Root &root) {
   for (unsigned step = 0; step < maxExposingSteps && !root.isFull; ++step) {
-    if (!forwardFreshFields(unit, root.function) && !splitMerges(unit, root.function) &&
-        !(root.peeledTurns < maxPeeledTurns && peelWalks(unit, root.function) && ++root.peeledTurns))
-      return;
+    if (!forwardFreshFields(unit, root.function) && !splitMerges(unit, root.function)) {
+      if (root.peeledTurns == maxPeeledTurns || !peelWalks(unit, root.function))
+        return;
+      ++root.peeledTurns;
+    }
     foldJava(unit, root.method, root.function, stableArrays);
     simplify(root.function, false);
     foldJava(unit, root.method, root.function, stableArrays);
