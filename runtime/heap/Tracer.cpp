@@ -12,6 +12,7 @@ namespace {
 
 constexpr jint elementsPerSlice = 1024;
 constexpr size_t cardsPerBatch = 64;
+constexpr Address companionDistance = 128;
 // Work is counted in objects, roughly.
 constexpr size_t workPerCard = 8;
 constexpr size_t workBetweenOffers = 512;
@@ -101,7 +102,10 @@ public:
     if (!header.isForwarded()) {
       if (header.status() & keptBit) [[unlikely]]
         return !IsFull && staysYoungInPlace(kind, header.status());
+      const Class &klass = header.klass();
       header = evacuate<IsFull>(*object, header, kind);
+      if (!IsFull && klass.kind == ClassKind::Instance && klass.referenceKind == ReferenceKind::None)
+        evacuateCompanions(*object, klass);
     }
     slot = header.forwardee();
     return !IsFull && kindAt(addressOf(header.forwardee().get())) == BlockKind::NewSurvivor;
@@ -208,6 +212,21 @@ private:
     else
       ++work;
     return forwarding;
+  }
+
+  /// What was allocated with an object, as a string's bytes are, will be read with it. Those are in the cache
+  /// now, and copying them at once keeps them beside it. The slots are updated when its copy is scanned.
+  [[gnu::always_inline]] void evacuateCompanions(Object &original, const Class &klass) {
+    for (ReferenceRun run : klass.referenceRuns) {
+      for (Ref slot : std::span(&original.at<Ref>(run.offset), run.count)) {
+        Address companion = addressOf(slot.get());
+        if (companion - addressOf(&original) + companionDistance > 2 * companionDistance ||
+            !isEvacuated(kindAt(companion)))
+          continue;
+        if (Header header = Header::of(*slot.get()); !header.isForwarded() && !(header.status() & keptBit))
+          evacuate<false>(*slot.get(), header, kindAt(companion));
+      }
+    }
   }
 
   template <bool IsFull>
