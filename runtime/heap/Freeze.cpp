@@ -33,20 +33,21 @@ public:
     }
   }
 
-  /// Compiled code has the literals' addresses. Slack after one in every few hundred, chosen by its text,
-  /// lets the rest stay where they were when one is edited, and so keeps their users in the object cache.
+  /// Compiled code has the literals' addresses. Slack after a few of them, chosen by their text, lets the
+  /// rest stay where they were when one is edited, and so keeps their users in the object cache. What a short
+  /// run cannot take up, a long one does.
   void freezeLiteral(Ref &root) {
-    constexpr size_t literalsPerRun = 256;
-    constexpr size_t runAlignment = 1024;
+    constexpr size_t shortRun = 16;
+    constexpr size_t longRun = 512;
+    constexpr size_t slackPerLiteral = 8;
     Address start = top;
     freezeFrom(root);
-    std::string_view text(static_cast<const char *>(memoryAt(last)), top - last);
-    if (top == start || snapshotTop() == layout::snapshotHeap ||
-        std::hash<std::string_view>()(text) % literalsPerRun != 0)
+    size_t hash = std::hash<std::string_view>()({static_cast<const char *>(memoryAt(last)), top - last});
+    if (top == start || snapshotTop() == layout::snapshotHeap || hash % shortRun != 0)
       return;
     Address data = top + layout::arrayDataOffset(Type::Byte);
     auto &slack = static_cast<Array &>(objectAt(top));
-    top = alignUp(data, runAlignment);
+    top = alignUp(data, (hash % longRun == 0 ? longRun : shortRun) * slackPerLiteral);
     slack.klass = primitiveClass(Type::Byte).arrayClass;
     slack.length = static_cast<jint>(top - data);
   }
