@@ -35,14 +35,15 @@ BlockSet liveRangeOf(PHINode &phi) {
   return region;
 }
 
-/// If the phi usually gives one of a few new objects: the edges that bring anything but the first of those.
+/// If the phi usually gives one of a few new or constant objects: the edges that bring anything but the first
+/// of those.
 SetVector<Edge> otherEdges(const Unit &unit, PHINode &phi, const Temperature &temperature) {
   SetVector<Edge> others;
   unsigned usual = 0;
   for (auto [input, from] : zip_equal(phi.incoming_values(), phi.blocks())) {
     bool isCold = temperature.isCold(from);
-    if (!isCold &&
-        (!unit.asMarker(input, Marker::NewInstance) || count(phi.blocks(), from) > 1 || ++usual > maxCopies))
+    if (!isCold && (!(unit.asMarker(input, Marker::NewInstance) || unit.heapAddressOf(input)) ||
+                    count(phi.blocks(), from) > 1 || ++usual > maxCopies))
       return {};
     if (isCold || usual > 1)
       others.insert({from, phi.getParent()});
@@ -72,7 +73,9 @@ bool splitOne(Unit &unit, Function &function) {
         std::optional<Callee> callee = call ? unit.calleeOf(*call) : std::nullopt;
         return callee && callee->kind == Callee::Dispatch && use.getOperandNo() == 0;
       });
-      if ((hasLoop || isReceiver) && size <= maxCopiedInstructions &&
+      bool isNew = any_of(phi.incoming_values(),
+                          [&](Value *input) { return unit.asMarker(input, Marker::NewInstance); });
+      if (((hasLoop && isNew) || isReceiver) && size <= maxCopiedInstructions &&
           none_of(predecessors(&block), [&](BasicBlock *from) { return region.contains(from); })) {
         divertToCopy(region, others.getArrayRef());
         return true;
