@@ -107,7 +107,7 @@ unsigned levelOfCpu(llvm::StringRef cpu) {
   llvm::SmallVector<llvm::StringRef> features;
   llvm::X86::getFeaturesForCPU(cpu, features);
   auto has = [&](llvm::StringRef feature) { return unsigned{llvm::is_contained(features, feature)}; };
-  return 1 + has("sse4.2") + has("avx2") + has("avx512f");
+  return 1 + has("sse4.2") + has("avx2") + has("avx512vl");
 }
 
 unsigned requiredProcessorLevel(const std::string &cpu) {

@@ -4,10 +4,8 @@
 #include "runtime/boot/NativeLocale.h"
 #include "runtime/boot/Options.h"
 #include "runtime/boot/Processor.h"
-#include "runtime/entry/SavedVectors.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/interpreter/Calls.h"
-#include "runtime/jit/CompileQueue.h"
 #include "runtime/loader/Tracing.h"
 #include "runtime/natives/io/PlatformStrings.h"
 #include "runtime/natives/process/Resources.h"
@@ -89,8 +87,6 @@ extern "C" int jaotMain(int argc, char **argv) {
     std::fprintf(stderr, "Error: JAOT_OPTIONS: %s\n", error->c_str());
     return EXIT_FAILURE;
   }
-  if (constexpr unsigned levelOfAvx512 = 4; bootState().processorLevel < levelOfAvx512 && !jit::hasCompiler())
-    jaotSavedVectors = avxState;
   chooseNativeLocale();
   prepareProcessForIo();
   runOnMainStack([] { run(); });

@@ -1,6 +1,5 @@
 // What each entry of Entries.def does.
 #include "jni/NativeCalls.h"
-#include "runtime/entry/SavedVectors.h"
 #include "runtime/interpreter/Routine.h"
 #include "runtime/jit/InstalledCode.h"
 #include "runtime/natives/Native.h"
@@ -12,9 +11,6 @@
 #include <utility>
 
 namespace jaot {
-
-constinit uint32_t jaotSavedVectors = avxState | avx512State;
-
 namespace {
 
 /// An entry's result that is to be thrown. Returning it spares the unwinding of C++ frames.

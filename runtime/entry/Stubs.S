@@ -7,6 +7,7 @@
 #define SAVED_RBP 168
 
 // The state of SSE, AVX and AVX-512, in xsave's standard layout.
+#define VECTOR_COMPONENTS 0xE6
 #define UPPER_VECTORS 0x80
 #define VECTOR_AREA_SIZE 2688
 #define VECTOR_HEADER 512
@@ -170,7 +171,7 @@
   .endif
   .ifc \keeps, All
     PUSH_VECTOR_AREA
-    mov jaotSavedVectors(%rip), %eax
+    mov $VECTOR_COMPONENTS, %eax
     xsave64 (%rsp)
   .endif
 
@@ -180,7 +181,7 @@
 
   .ifc \keeps, All
     xor %edx, %edx
-    mov jaotSavedVectors(%rip), %eax
+    mov $VECTOR_COMPONENTS, %eax
     xrstor64 (%rsp)
   .endif
   .ifc \keeps, Arguments
