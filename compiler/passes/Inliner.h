@@ -2,20 +2,11 @@
 // round, since each step shows the next one exact types and constants.
 #pragma once
 
-#include "compiler/analysis/MethodTraits.h"
 #include "compiler/passes/Guards.h"
+#include "compiler/passes/InliningCosts.h"
 #include "compiler/passes/Passes.h"
 
 namespace jaot::ir {
-
-/// Limits on a callee's usual size, in bytes of bytecode, by what there is to gain.
-struct InliningPolicy {
-  unsigned anywhere;
-  unsigned specializing; // It would learn a class or a constant, or an allocation might go.
-  unsigned inLoop;       // Or at any site that a profile shows to be hot.
-  unsigned total;        // For all the callees of one method that are not trivial.
-  bool copiesLoops = false;
-};
 
 class Inliner {
 public:
@@ -24,7 +15,7 @@ public:
           function_ref<void(Function &, bool thorough)> simplify);
   ~Inliner();
 
-  void optimize(Method &method, Function &function, InliningPolicy limits);
+  void optimize(Method &method, Function &function, InliningPolicy policy);
   /// For the quick tier: only the intrinsics that are smaller than a call.
   void expandIntrinsics(Function &function);
 
@@ -36,23 +27,18 @@ private:
     bool isBodyStarted = false;
     Function *body = nullptr; // Translated and tidied once, then copied into each caller.
   };
-  struct Site;
-  struct Root;
 
   CalleeInfo &infoOf(Method &method);
   Function *bodyOf(Method &method);
   std::vector<Site> findSites(Root &root);
-  unsigned sizeLimit(const Root &root, const Site &site, Method &callee);
-  bool isWorthInlining(const Root &root, const Site &site, Method &callee);
+  bool wants(const Root &root, const Site &site, Method &callee);
   bool improve(Root &root, const Site &site);
   bool runRound(Root &root);
   void exposeFreshObjects(Root &root);
-  bool passesFreshObject(const Site &site) const;
 
   Unit &unit;
   const Hierarchy &hierarchy;
   const Profile &profile;
-  InliningPolicy policy{};
   function_ref<void(Function &, bool)> simplify;
   StableArrays stableArrays;
   std::map<Method *, CalleeInfo> callees;
