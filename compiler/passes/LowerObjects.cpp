@@ -171,7 +171,7 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier, bool isC
 } // namespace
 
 void lowerObjects(Unit &unit, Function &function, Tier tier) {
-  CompactCalls compact(function, tier);
+  CompactCalls compact(CompactCalls::Allocations, function, tier);
   for (CallBase *call : callsLastFirst(function)) {
     std::optional<Marker> marker = unit.markerOf(call);
     if (!marker || lowerInPlace(unit, *call, *marker, tier, compact.contains(call)))

@@ -114,7 +114,7 @@ bool needsClass(Marker marker) {
 
 void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
   expandWaitingIntrinsics(unit, function);
-  CompactCalls compact(function, tier);
+  CompactCalls compact(CompactCalls::InterfaceCalls, function, tier);
   for (CallBase *call : callsLastFirst(function)) {
     if (std::optional<Marker> marker = unit.markerOf(call); marker && needsClass(*marker)) {
       Expansion builder(unit, *call);

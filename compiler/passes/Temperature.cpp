@@ -58,12 +58,12 @@ DenseMap<const BasicBlock *, double> Temperature::frequencies() const {
   return result;
 }
 
-CompactCalls::CompactCalls(Function &function, Tier tier) {
+CompactCalls::CompactCalls(Kind kind, Function &function, Tier tier) {
   if (tier == Tier::Quick)
     return;
   DominatorTree dominators(function);
   Temperature temperature(function, dominators);
-  bool savesSpace = function.hasFnAttribute(bulkAttribute) || function.hasOptSize();
+  bool savesSpace = function.hasOptSize() || (kind == Allocations && function.hasFnAttribute(bulkAttribute));
   for (BasicBlock &block : function)
     if (!temperature.isCold(&block) && (!savesSpace || temperature.loopDepth(&block) > 0))
       for (Instruction &instruction : block)

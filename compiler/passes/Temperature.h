@@ -31,10 +31,12 @@ private:
 };
 
 /// The allocations and interface calls that go through a shared stub, which is a little slower and a fifth of
-/// the size: those of the quick tier, cold ones, and in bulk code those outside loops.
+/// the size: those of the quick tier, cold ones, and in bulk code the allocations outside loops.
 class CompactCalls {
 public:
-  CompactCalls(Function &function, Tier tier);
+  enum Kind : uint8_t { Allocations, InterfaceCalls };
+
+  CompactCalls(Kind kind, Function &function, Tier tier);
   bool contains(const CallBase *call) const { return !expanded.contains(call); }
 
 private:
