@@ -63,7 +63,10 @@ ObjectArray *getParameters(Object *executable) {
 }
 
 jlong convertToBits(Object *argument, Mirror *declared) {
-  return convertArgument(argument, classOf(*declared).isPrimitive() ? classOf(*declared).elementType : Type::Reference, *declared).j;
+  return convertArgument(argument,
+                         classOf(*declared).isPrimitive() ? classOf(*declared).elementType : Type::Reference,
+                         *declared)
+      .j;
 }
 
 // A Callee keeps its Method as an address, which fits in an int, and keeps the class alive beside it.
@@ -115,7 +118,8 @@ JAOT_NATIVES("java/lang/reflect/Field", native<getFieldTypeAnnotations>("getType
 JAOT_NATIVES("jdk/internal/reflect/Reflection",
              native<[](Object *method) -> bool { return methodOf(*method).isCallerSensitive; }>(
                  "isMarkedCallerSensitive"));
-JAOT_NATIVES("jdk/internal/reflect/Callee", native<addressOfMethod>("addressOfMember"), native<convertToBits>("convert"),
+JAOT_NATIVES("jdk/internal/reflect/Callee", native<addressOfMethod>("addressOfMember"),
+             native<convertToBits>("convert"),
              native<[](Object *object) { return std::bit_cast<jlong>(object); }>("addressOf"),
              native<invokeWithBoxes<Object *>>("invokeForReference"),
              native<invokeWithBoxes<jlong>>("invokeForBits"),

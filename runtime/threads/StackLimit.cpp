@@ -15,7 +15,8 @@ constinit KnownClass stackOverflowError("java/lang/StackOverflowError");
 /// A method further out than this cannot have entered the reserved zone and still be within it.
 constexpr unsigned reservedFrameReach = 64;
 
-/// Well short of any machine's limit, so that an initializer's result cannot depend on the stack of the build.
+/// Well short of any machine's limit, so that an initializer's result cannot depend on the stack of the
+/// build.
 constexpr size_t mostTrialStack = 512 << 10;
 
 bool isInReservedMethod() {

@@ -27,10 +27,11 @@ def measure(name: str, build: Path, jdk: Path, work: Path, runs: int) -> list[fl
         subprocess.run([build / "bin/jaot", *flags, "-cp", work / name, name, "-o", work / output], check=True)
         return [str(work / output)]
 
-    subprocess.run([jdk / "bin/javac", "-d", work / name, SOURCES / f"{name}.java", SOURCES / "Timer.java"], check=True)
+    sources = [SOURCES / f"{name}.java", SOURCES / "Timer.java"]
+    subprocess.run([jdk / "bin/javac", "-d", work / name, *sources], check=True)
     profile = work / "profile"
-    subprocess.run([*compile_as("counting", "--profile-generate"), "2"], env={**os.environ, "JAOT_PROFILE": profile},
-                   capture_output=True, check=True)
+    subprocess.run([*compile_as("counting", "--profile-generate"), "2"],
+                   env=os.environ | {"JAOT_PROFILE": str(profile)}, capture_output=True, check=True)
     commands = [[str(jdk / "bin/java"), "-cp", str(work / name), name], compile_as("plain"),
                 compile_as("profiled", f"--profile-use={profile}")]
     checksums: set[str] = set()
@@ -58,7 +59,7 @@ def draw_chart(ratios: Ratios) -> str:
                          f'fill="{colour}"/><text x="{left + ratio * unit + 4:.0f}" y="{y + 11 * column + 9}" '
                          f'font-size="10">{ratio:.2f}</text>')
     parts.append(f'<path d="M{left + unit} {top - 4}V{bottom + 4}" stroke="#c33"/><text x="{left + unit}" '
-                 f'y="{bottom + 18}" text-anchor="middle">the time of warmed HotSpot; shorter is faster</text></svg>')
+                 f'y="{bottom + 18}" text-anchor="middle">warmed HotSpot; shorter is faster</text></svg>')
     return "\n".join(parts) + "\n"
 
 
@@ -72,7 +73,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"there is no benchmark {min(unknown)}")
-    jdk = Path(re.findall(r"^JAOT_JDK:\w+=(.*)", (options.build / "CMakeCache.txt").read_text(), re.MULTILINE)[0])
+    settings = (options.build / "CMakeCache.txt").read_text()
+    jdk = Path(re.findall(r"^JAOT_JDK:\w+=(.*)", settings, re.MULTILINE)[0])
 
     def report(name: str, pair: list[float]) -> None:
         ratios[name] = pair

@@ -34,7 +34,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--jaot-flags", type=shlex.split, default=[])
     parser.add_argument("--javac-flags", type=shlex.split, default=[])
     parser.add_argument("--engine", choices=ENGINES, help="only this one")
-    parser.add_argument("--train", type=shlex.split, help="first make a profile with these arguments, and use it")
+    parser.add_argument("--train", type=shlex.split, help="use a profile from a run with these arguments")
     parser.add_argument("--stderr", action="store_true", help="compare standard error too")
     parser.add_argument("--timeout", type=float, default=120)
     words = sys.argv[1:]

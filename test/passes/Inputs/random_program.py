@@ -4,8 +4,8 @@ Usage: random_program.py SEED [METHODS]
 
 The programs lean on what jaot's optimizer changes: checks in loops, objects that escape on some paths only,
 guarded calls, handlers, locks, boxes and streams. Each one ends, and none depends on identity hashes or timing.
-With an argument, a program repeats a few of its inputs, which gives a lopsided profile. Those of odd seeds could
-define classes, so their calls need guards.
+With an argument, a program repeats a few of its inputs, which gives a lopsided profile. Those of odd seeds
+could define classes, so their calls need guards.
 """
 
 import random
@@ -50,6 +50,9 @@ INTS = ["a", "b", "c"]
 LONGS = ["p", "q"]
 CELLS = ["u", "v"]
 EDGES = ["0", "1", "-1", "2", "3", "7", "31", "32", "255", "Integer.MIN_VALUE", "Integer.MAX_VALUE"]
+SOURCES = ["list.stream().mapToInt(z -> z)", "Arrays.stream(ints)", "IntStream.range(0, c & 7)"]
+STAGES = [".map(z -> z * 3 + 1)", ".filter(z -> z % 3 != 0)", ".limit(5)", ".skip(1)", ".sorted()",
+          ".distinct()", ".boxed().mapToInt(z -> z ^ 5)"]
 
 
 class Generator:
@@ -174,16 +177,15 @@ class Generator:
             lambda: f"if (v.next != null && v.next.next != null) v.next.next.count += {self.int_(0)};",
             lambda: f"{{ Cell {first} = new Cell(b, 2); {first}.next = new Twice(c); "
                     f"{first}.next.next = {self.one_of(first, 'null', 'v')}; int {steps} = 0; "
-                    f"for (Cell {walker} = {first}; {walker} != null && {steps}++ < 5; {walker} = {walker}.next) "
-                    f"a += {walker}.step(b); }}",
+                    f"for (Cell {walker} = {first}; {walker} != null && {steps}++ < 5; "
+                    f"{walker} = {walker}.next) a += {walker}.step(b); }}",
         )
 
     def stream(self) -> str:
         if self.random.random() < 0.7:
             return "b--;"
-        source = self.one_of("list.stream().mapToInt(z -> z)", "Arrays.stream(ints)", "IntStream.range(0, c & 7)")
-        stages = self.random.choices([".map(z -> z * 3 + 1)", ".filter(z -> z % 3 != 0)", ".limit(5)", ".skip(1)",
-                                      ".sorted()", ".distinct()", ".boxed().mapToInt(z -> z ^ 5)"], k=2)
+        source = self.one_of(*SOURCES)
+        stages = self.random.choices(STAGES, k=2)
         ending = self.one_of("sum()", "max().orElse(7)", "findFirst().orElse(2)", "boxed().toList().hashCode()")
         return f"a += {source}{''.join(stages)}.{ending};"
 
