@@ -48,11 +48,13 @@ std::string startupCode() {
 // Java code comes after all of the runtime's, as CodeTable.cpp assumes. An explicit load address starts a new
 // segment, without which the gaps between the image's sections would be part of the file.
 std::string linkerScript() {
-  std::string script = "SECTIONS {\n";
+  std::string script =
+      "SECTIONS { .jaot.jit.text : { *(.jaot.jit.text) } } INSERT BEFORE .text;\nSECTIONS {\n";
   for (const char *name : {".init", ".fini", ".plt"})
     script += concat(name, " : { KEEP(*(", name, ")) }\n");
   script += concat(".text.start : {\n", startupCode(), "}\n");
   script += ".text.jaot : { *(.text.jaot .text.jaot.*) }\n} INSERT AFTER .text;\nSECTIONS {\n";
+  script += ".jaot.jit.bss : { *(.jaot.jit.bss) }\n";
   for (auto [name, address] : {metadataSection, heapSection, storeSection})
     script += concat(name, ' ', address, " : AT(", address, ") { KEEP(*(", name, ")) }\n");
   return script + "} INSERT AFTER .bss;\n";
