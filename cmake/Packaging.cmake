@@ -7,7 +7,7 @@ install(TARGETS jaot DESTINATION bin)
 install(DIRECTORY ${JAOT_PACK_DIR} DESTINATION lib)
 install(FILES docs/jaot.1 DESTINATION share/man/man1)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/jaot)
-install(DIRECTORY docs DESTINATION share/doc/jaot FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs DESTINATION share/doc/jaot FILES_MATCHING PATTERN *.md PATTERN *.svg)
 install(DIRECTORY examples DESTINATION share/doc/jaot)
 
 # The build folder has the shape of an installation, so find_package(Jaot) works there too.
