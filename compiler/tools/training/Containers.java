@@ -3,17 +3,20 @@ import java.util.*;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 
 /** Collections, maps, arrays and sorting. */
 final class Containers {
     static void train(Samples samples) {
         for (int i = 0; i < 6; i++) {
-            exercise(samples.words, samples.random);
+            exercise(samples.words, word -> new String(word.toCharArray()), samples.random);
         }
-        exercise(samples.integers, samples.random);
-        exercise(samples.integers.reversed(), samples.random);
-        exercise(samples.longs, samples.random);
-        exercise(samples.items, samples.random);
+        exercise(samples.integers, Integer::intValue, samples.random);
+        exercise(samples.integers.reversed(), Integer::intValue, samples.random);
+        exercise(samples.longs, Long::longValue, samples.random);
+        exercise(samples.items, Samples.Item::copy, samples.random);
+        compareLists(samples.integers);
         sortItems(samples);
         for (int length = 10; length <= 100_000; length *= 10) {
             sortPrimitives(samples.random, length);
@@ -29,16 +32,21 @@ final class Containers {
         }
     }
 
-    private static <T extends Comparable<T>> void exercise(List<T> values, Random random) {
+    private static <T extends Comparable<T>> void exercise(List<T> values, UnaryOperator<T> copy, Random random) {
+        // A key that is looked up is as often an equal object as the same one, and is sometimes absent.
+        IntFunction<T> probe = count -> {
+            T value = values.get(random.nextInt(random.nextInt(5) == 0 ? values.size() : count));
+            return random.nextBoolean() ? value : copy.apply(value);
+        };
         List<Map<T, Integer>> maps = List.of(new HashMap<>(), new HashMap<>(64), new HashMap<>(), new LinkedHashMap<>(),
                 new LinkedHashMap<>(16, 0.75f, true), new TreeMap<>(), new TreeMap<>(Comparator.reverseOrder()),
                 new ConcurrentHashMap<>(), new ConcurrentSkipListMap<>(), new IdentityHashMap<>(), new WeakHashMap<>(),
                 new Hashtable<>());
-        maps.forEach(map -> fillMap(map, values, random));
+        maps.forEach(map -> fillMap(map, values, probe, random));
         List<Collection<T>> collections = List.of(new ArrayList<>(), new ArrayList<>(), new HashSet<>(),
                 new LinkedHashSet<>(), new TreeSet<>(), new ArrayDeque<>(), new LinkedList<>(), new PriorityQueue<>(),
                 new PriorityQueue<>(Comparator.reverseOrder()), new ConcurrentLinkedQueue<>(), new Vector<>());
-        collections.forEach(collection -> fillCollection(collection, values));
+        collections.forEach(collection -> fillCollection(collection, values, probe));
 
         List<T> list = new ArrayList<>(values);
         Collections.shuffle(list, random);
@@ -53,10 +61,10 @@ final class Containers {
         }
     }
 
-    private static <T> void fillMap(Map<T, Integer> map, List<T> keys, Random random) {
+    private static <T> void fillMap(Map<T, Integer> map, List<T> keys, IntFunction<T> probe, Random random) {
         for (int i = 0; i < keys.size(); i++) {
-            T known = keys.get(random.nextInt(i + 1));
-            map.put(keys.get(i), i);
+            T known = probe.apply(i + 1);
+            map.put(i % 4 == 0 ? probe.apply(i + 1) : keys.get(i), i);
             Training.use(map.containsKey(known) ? map.get(known) : map.getOrDefault(known, 0));
             switch (random.nextInt(8)) {
                 case 0 -> map.remove(known);
@@ -78,11 +86,12 @@ final class Containers {
         Training.use(new HashMap<>(map));
     }
 
-    private static <T> void fillCollection(Collection<T> collection, List<T> values) {
+    private static <T> void fillCollection(Collection<T> collection, List<T> values, IntFunction<T> probe) {
         for (T value : values) {
             collection.add(value);
             if (collection instanceof Set) {
-                Training.use(collection.contains(value));
+                T other = probe.apply(collection.size());
+                Training.use(collection.contains(other) && other.hashCode() % 4 == 0 && collection.remove(other));
             } else if (collection instanceof Queue<T> queue && value.hashCode() % 2 == 0) {
                 Training.use(queue.poll());
             }
@@ -95,6 +104,14 @@ final class Containers {
         Training.use(Arrays.hashCode(collection.toArray()));
         Training.use(collection.toString());
         collection.clear();
+    }
+
+    private static void compareLists(List<Integer> numbers) {
+        Set<List<Integer>> seen = new HashSet<>();
+        for (int number : numbers) {
+            Training.use(seen.add(List.of(number % 20, number % 7)) ^ seen.add(List.of(number % 5, number % 7, number % 3)));
+            Training.use(seen.add(new ArrayList<>(Arrays.asList(number % 11, number % 13))));
+        }
     }
 
     private static void sortItems(Samples samples) {

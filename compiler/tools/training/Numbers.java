@@ -19,6 +19,10 @@ final class Numbers {
             Training.use(Long.parseUnsignedLong(Long.toHexString(large), 16) + Integer.toBinaryString(small));
             Training.use(Double.parseDouble(Double.toString(real)) + Float.parseFloat(Float.toString((float) real)));
             Training.use(Math.round(real) + Math.floorMod(large, 97) + Math.hypot(real, other.nextDouble()));
+            double moderate = other.nextDouble(-4, 4);
+            Training.use(Math.atan2(moderate, real) + Math.asin(moderate / 4) + Math.acos(moderate / 4));
+            Training.use(Math.tanh(moderate) + Math.cbrt(real) + Math.log10(Math.abs(real)) + Math.log1p(moderate + 4));
+            Training.use(BigDecimal.valueOf(real));
             Training.use(ThreadLocalRandom.current().nextInt(1, 2));
             account(BigDecimal.valueOf(small, 2), new BigDecimal(large % 100_000 + "." + (1 + i)));
         }

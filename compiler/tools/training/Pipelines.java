@@ -37,6 +37,9 @@ final class Pipelines {
         Training.use(new HashSet<>(words).stream().map(String::length).reduce(0, Integer::sum));
         words.stream().collect(groupingBy(String::length)).entrySet().stream().map(Map.Entry::getValue)
                 .forEach(Training::use);
+        Training.use(words.stream().collect(groupingBy(word -> word, counting())).entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+                .findFirst());
 
         int count = words.size();
         Training.use(IntStream.range(0, count).filter(i -> i % 2 == 0).map(i -> i * i).boxed().collect(toList()));
@@ -44,6 +47,8 @@ final class Pipelines {
         Training.use(Arrays.stream(IntStream.range(0, count).toArray()).asLongStream().max());
         Training.use(LongStream.range(0, count).map(i -> i * 7).reduce(1, (a, b) -> a ^ b));
         Training.use(Stream.iterate(1, i -> i + 3).limit(count).mapToInt(i -> i).average());
+        Training.use(IntStream.range(0, count).mapToLong(i -> i).filter(i -> i > 3).mapToDouble(i -> i).sum());
+        Training.use(IntStream.range(0, count).flatMap(i -> IntStream.range(0, i % 5)).mapToDouble(i -> i).max());
         Training.use(Stream.of(words.toArray()).map(Object::hashCode).count());
     }
 }

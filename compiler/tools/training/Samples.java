@@ -10,6 +10,10 @@ final class Samples {
         public int compareTo(Item other) {
             return Integer.compare(id, other.id);
         }
+
+        Item copy() {
+            return new Item(id, name, day, price, tags);
+        }
     }
 
     final Random random;
