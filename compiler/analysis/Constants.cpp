@@ -70,6 +70,13 @@ bool isConstantField(const Field &field, Object &base) {
   return field.isFinal() && !(field.holder->name == "java/lang/System" && field.type == Type::Reference);
 }
 
+// An instance method proves nothing: its receiver may have escaped from another thread's initializer.
+bool impliesInitialization(const Method &running, const Class &klass) {
+  const Class &holder = *running.holder;
+  return (running.isStatic() || running.name == "<init>") &&
+         (&klass == &holder || (!klass.isInterface() && !holder.isInterface() && holder.isSubtypeOf(klass)));
+}
+
 Class &jdkClass(std::string_view name) {
   Class *klass = peekClass(bootLoader(), name);
   if (!klass)

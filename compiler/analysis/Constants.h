@@ -19,4 +19,7 @@ bool hasStableValue(const void *address, Type type);
 Class &jdkClass(std::string_view name);
 Field &jdkField(std::string_view className, std::string_view name);
 
+/// Whether a thread that runs this method has passed the check that the class is initialized.
+bool impliesInitialization(const Method &running, const Class &klass);
+
 } // namespace jaot

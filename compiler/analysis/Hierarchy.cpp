@@ -40,63 +40,70 @@ void addToSupertypes(Subtypes &subtypes, Class &klass, Class &supertype) {
     addToSupertypes(subtypes, klass, *interface);
 }
 
-llvm::SmallVector<LikelyTarget, 2> groupByTarget(std::span<Class *const> receivers, Method &resolved,
-                                                 unsigned limit) {
-  llvm::SmallVector<LikelyTarget, 2> targets;
-  for (Class *receiver : receivers) {
-    Method *selected =
-        receiver->isSubtypeOf(*resolved.holder) ? trySelectMethod(*receiver, resolved) : nullptr;
-    if (!selected)
-      continue;
-    auto *known =
-        llvm::find_if(targets, [&](const LikelyTarget &target) { return target.method == selected; });
-    if (known != targets.end())
-      known->receivers.push_back(receiver);
-    else if (targets.size() == limit)
-      return {};
-    else
-      targets.push_back({selected, {receiver}});
-  }
-  return targets;
-}
-
 } // namespace
 
+LikelyTarget *targetFor(llvm::SmallVectorImpl<LikelyTarget> &targets, Class &receiver, Method &resolved) {
+  Method *selected = receiver.isSubtypeOf(*resolved.holder) ? trySelectMethod(receiver, resolved) : nullptr;
+  if (!selected)
+    return nullptr;
+  auto *known = llvm::find_if(targets, [&](const LikelyTarget &target) { return target.method == selected; });
+  return known != targets.end() ? known : &targets.emplace_back(selected);
+}
+
 Hierarchy::Hierarchy(const Program &program)
-    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed),
-      sightings(findSightings(program)) {
+    : isPack(program.kind == ProgramKind::JdkPack), isSealed(program.isSealed) {
+  tables->fieldValues = program.sightings.fieldValues;
+  auto &subtypes = tables->subtypes;
   forEachClass([&](Class &klass) {
     if (klass.kind == ClassKind::Instance && !klass.isAbstract() && klass.super && !klass.canUnload &&
         klass.loader->isBuiltIn())
       addToSupertypes(subtypes[AllLoaded], klass, klass);
   });
 
-  for (Class *klass : sightings.instantiated)
+  for (Class *klass : program.sightings.instantiated)
     if (klass->super)
       addToSupertypes(subtypes[InstantiatedByApplication], *klass, *klass);
   for (auto [type, implementation] : usualImplementations)
     subtypes[Usual][&jdkClass(type)].push_back(&jdkClass(implementation));
 }
 
+Hierarchy Hierarchy::noting(std::set<Question> &asked) const {
+  Hierarchy copy = *this;
+  copy.questions = &asked;
+  return copy;
+}
+
+std::span<Class *const> Hierarchy::subtypesFor(const Question &question) const {
+  if (questions)
+    questions->insert(question);
+  auto found = tables->subtypes[question.source].find(question.bound);
+  return found == tables->subtypes[question.source].end() ? std::span<Class *const>() : found->second;
+}
+
 llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Source source, Class &bound, Method &resolved,
                                                             unsigned limit) const {
-  auto found = subtypes[source].find(&bound);
-  if (found == subtypes[source].end())
-    return {};
-  return groupByTarget(found->second, resolved, limit);
+  llvm::SmallVector<LikelyTarget, 2> targets;
+  for (Class *receiver : subtypesFor({&bound, &resolved, source, static_cast<uint8_t>(limit)})) {
+    if (LikelyTarget *target = targetFor(targets, *receiver, resolved))
+      target->receivers.push_back(receiver);
+    if (targets.size() > limit)
+      return {};
+  }
+  return targets;
 }
+
+size_t Hierarchy::countSubtypes(Class &bound) const { return subtypesFor({&bound}).size(); }
 
 bool Hierarchy::knowsAllSubtypes(const Class &type) const { return isSealed && !type.module->isJdk; }
 
-bool Hierarchy::areAllTargets(const Class &bound, llvm::ArrayRef<LikelyTarget> targets) const {
-  auto found = subtypes[AllLoaded].find(&bound);
-  if (!knowsAllSubtypes(bound) || found == subtypes[AllLoaded].end())
+bool Hierarchy::areAllTargets(Class &bound, llvm::ArrayRef<LikelyTarget> targets) const {
+  if (!knowsAllSubtypes(bound))
     return false;
   size_t covered = 0;
   for (const LikelyTarget &target : targets)
     covered +=
         llvm::count_if(target.receivers, [&](const Class *klass) { return klass->isSubtypeOf(bound); });
-  return covered == found->second.size();
+  return covered > 0 && covered == countSubtypes(bound);
 }
 
 } // namespace jaot

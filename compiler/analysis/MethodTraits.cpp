@@ -3,6 +3,7 @@
 #include "compiler/analysis/Profile.h"
 #include "runtime/classfile/ClassFile.h"
 #include "runtime/classfile/Opcodes.h"
+#include "runtime/loader/Resolution.h"
 
 namespace jaot {
 namespace {
@@ -37,7 +38,39 @@ std::vector<bool> findUsualCode(const Code &code, const MethodProfile &counts) {
   return isUsual;
 }
 
+/// The constant that a static or virtual call at this offset names; zero if there is no such call.
+uint16_t calleeIndexAt(const Method &method, size_t offset) {
+  Bytes code = method.bytecode()->bytes;
+  if (offset + 2 >= code.size())
+    return 0;
+  auto opcode = static_cast<Opcode>(code[offset]);
+  auto index = static_cast<uint16_t>(code[offset + 1] << 8 | code[offset + 2]);
+  bool isCall = opcode == Opcode::InvokeStatic || opcode == Opcode::InvokeVirtual;
+  return isCall && method.holder->file().pool.tag(index) == ConstantTag::MethodRef ? index : 0;
+}
+
+bool callsGcAt(const Method &method, size_t offset) {
+  uint16_t index = calleeIndexAt(method, offset);
+  return index && method.holder->file().pool.member(index).name == "gc";
+}
+
 } // namespace
+
+// A false match costs a few moves, so the callee's bytes are searched without being decoded.
+bool asksForCollection(Method &method, uint32_t offset) {
+  uint16_t index = method.bytecode() ? calleeIndexAt(method, offset) : 0;
+  if (!index)
+    return false;
+  if (callsGcAt(method, offset))
+    return true;
+  Method *callee =
+      peekResolvedMethod(*method.holder, index, static_cast<Opcode>(method.bytecode()->bytes[offset]));
+  size_t size = callee && callee->bytecode() ? callee->bytecode()->bytes.size() : 0;
+  for (size_t at = 0; at < size; ++at)
+    if (callsGcAt(*callee, at))
+      return true;
+  return false;
+}
 
 void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit) {
   const Code *code = method.bytecode();

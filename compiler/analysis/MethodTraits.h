@@ -22,6 +22,9 @@ struct MethodTraits {
 /// With counts, code that they show to be rare is not usual either.
 MethodTraits traitsOf(const Method &method, const MethodProfile *counts = nullptr);
 
+/// Whether the instruction at this offset calls System.gc or Runtime.gc, or a method that calls one.
+bool asksForCollection(Method &method, uint32_t offset);
+
 void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit);
 
 } // namespace jaot

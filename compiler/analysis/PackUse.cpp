@@ -1,5 +1,6 @@
 #include "compiler/analysis/PackUse.h"
 
+#include "compiler/analysis/Constants.h"
 #include "compiler/analysis/MethodPatterns.h"
 #include "compiler/analysis/MethodTraits.h"
 #include "compiler/analysis/Prebuilt.h"
@@ -59,11 +60,9 @@ constexpr std::string_view specializedClasses[] = {"com/sun/*",
                                                    "sun/net/*",
                                                    "sun/security/*"};
 
-Class &bootClass(std::string_view name) { return *peekClass(bootLoader(), name); }
-
 /// Null for a primitive, and for a class that is not loaded.
 Class *resultClassOf(const Method &method) {
-  std::string_view result = method.descriptor.view().substr(method.descriptor.view().rfind(')') + 1);
+  std::string_view result = resultOf(method.descriptor);
   result.remove_prefix(result.find_first_not_of('['));
   return result.starts_with('L') ? peekClass(*method.holder->loader, classNameOf(result)) : nullptr;
 }
@@ -79,14 +78,14 @@ public:
         addOwn(each);
     // The VM reads these, or an intrinsic does.
     readFields = {&methodHandleForm.field(), &lambdaFormEntry.field(),
-                  bootClass("java/lang/ref/Reference").findField("referent")};
+                  jdkClass("java/lang/ref/Reference").findField("referent")};
   }
 
   /// False if it stopped early, because the program proved not to be closed.
   bool run() {
     startRoots("runs as every executable starts or ends");
     addRoots(Role::Starts);
-    instantiate(bootClass("java/lang/String"));
+    instantiate(jdkClass("java/lang/String"));
     scan(bootState().mainClass->mirror());
     if (!searchAll())
       return false;
@@ -287,7 +286,7 @@ private:
 
   void linkAtRunTime() {
     open(Openness::Reflective, "has a bootstrap method of its own");
-    reach(bootClass("java/lang/invoke/MethodHandleNatives").findMethod("linkCallSite"));
+    reach(jdkClass("java/lang/invoke/MethodHandleNatives").findMethod("linkCallSite"));
   }
 
   bool isRarelyCalled(const Method &callee) const {
@@ -382,7 +381,7 @@ private:
   const Program &program;
   PackUse &use;
   const bool skipsThrows;
-  Class &throwable = bootClass("java/lang/Throwable");
+  Class &throwable = jdkClass("java/lang/Throwable");
   llvm::DenseMap<const Method *, llvm::SmallVector<const Rule *, 1>> rulesOf;
   llvm::DenseSet<const Rule *> applied;
   llvm::DenseSet<const Class *> services;

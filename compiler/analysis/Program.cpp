@@ -49,7 +49,7 @@ class Planner {
 public:
   explicit Planner(ProgramKind kind) { program.kind = kind; }
 
-  Program run(std::span<Class *const> classes, const Recordings &recordings) {
+  Program run(std::span<Class *const> classes, const Recordings &recordings, bool isWhole) {
     for (Type type : {Type::Boolean, Type::Byte, Type::Char, Type::Short, Type::Int, Type::Long, Type::Float,
                       Type::Double})
       arrayClassOf(primitiveClass(type));
@@ -58,13 +58,15 @@ public:
     prepareDynamicCalls(classes);
     planGeneratedClasses();
     program.profile = Profile(recordings.own, recordings.jdk);
-    program.isSealed = program.kind == ProgramKind::Application && isSealed();
+    program.isSealed = isWhole && isSealed();
     if (program.kind == ProgramKind::Application && program.isLarge())
       demoteUnreached();
     if (program.profile.hasOwnCounts() && program.isLarge())
       demoteUnusedPackages();
-    if (program.kind == ProgramKind::Application)
+    if (program.kind == ProgramKind::Application) {
+      program.sightings = findSightings(program.methods);
       refitPackMethods();
+    }
     return std::move(program);
   }
 
@@ -231,8 +233,9 @@ private:
 
 } // namespace
 
-Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Recordings &recordings) {
-  return Planner(kind).run(classes, recordings);
+Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Recordings &recordings,
+                    bool isWhole) {
+  return Planner(kind).run(classes, recordings, isWhole);
 }
 
 Program replanPack(const RecordedProfile &training) {

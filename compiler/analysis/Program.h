@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/analysis/Profile.h"
+#include "compiler/analysis/Sightings.h"
 
 #include <span>
 #include <string>
@@ -34,6 +35,7 @@ struct Program {
   bool isSealed = false;
   ProgramKind kind = ProgramKind::Application;
   Profile profile;
+  Sightings sightings; // None for the pack.
 
   /// Then most of its code is cold or unused, and the time to compile it counts.
   static bool isLarge(size_t methodCount) { return methodCount > 3000; }
@@ -47,8 +49,9 @@ struct Recordings {
 
 /// Links these loaded classes, resolves what their code refers to, interns its strings and links its call
 /// sites, and sets Method::isCompiled on each method that it plans. This runs Java, so it comes before the
-/// heap is frozen.
-Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Recordings &recordings = {});
+/// heap is frozen. `isWhole` says that the class path has no classes that only a loader of its own will find.
+Program planProgram(std::span<Class *const> classes, ProgramKind kind, const Recordings &recordings = {},
+                    bool isWhole = false);
 
 /// The methods that the snapshot in use has code for, to be compiled again.
 Program replanPack(const RecordedProfile &training);

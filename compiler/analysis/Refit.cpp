@@ -1,7 +1,6 @@
 #include "compiler/analysis/Refit.h"
 
 #include "compiler/analysis/MethodTraits.h"
-#include "compiler/analysis/Sightings.h"
 #include "runtime/classfile/StackEffects.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Resolution.h"
@@ -19,7 +18,7 @@ constexpr uint64_t minTrainingWork = 20'000;
 
 class CallBackSearch {
 public:
-  explicit CallBackSearch(const Program &program) : program(program), sightings(findSightings(program)) {}
+  explicit CallBackSearch(const Program &program) : program(program) {}
 
   std::vector<Method *> run() {
     for (auto [method, tier] : program.methods)
@@ -44,7 +43,7 @@ private:
   bool followDispatch(Method &resolved) {
     size_t targets = 0;
     bool hasOwn = false;
-    for (Class *klass : sightings.instantiated) {
+    for (Class *klass : program.sightings.instantiated) {
       if (!klass->isSubtypeOf(*resolved.holder))
         continue;
       reach(trySelectMethod(*klass, resolved));
@@ -70,7 +69,6 @@ private:
   }
 
   const Program &program;
-  Sightings sightings;
   llvm::SetVector<Method *> seen;
   std::vector<Method *> found;
 };

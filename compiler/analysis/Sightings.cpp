@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/Constants.h"
 #include "compiler/analysis/MethodTraits.h"
+#include "compiler/analysis/Program.h"
 #include "runtime/classfile/StackEffects.h"
 #include "runtime/invoke/Sites.h"
 #include "runtime/loader/Loader.h"
@@ -14,6 +15,7 @@ struct Factory {
   std::string_view holder;
   std::string_view name;
   std::string_view product;
+  std::string_view descriptorStart = "(";
 };
 
 constexpr Factory factories[] = {
@@ -23,6 +25,9 @@ constexpr Factory factories[] = {
     {"java/util/Comparator", "reversed", "java/util/Collections$ReverseComparator2"},
     {"java/util/Arrays", "asList", "java/util/Arrays$ArrayList"},
     {"java/util/List", "copyOf", "java/util/ImmutableCollections$ListN"},
+    {"java/util/List", "of", "java/util/ImmutableCollections$List12", "(Ljava/lang/Object;)"},
+    {"java/util/List", "of", "java/util/ImmutableCollections$List12",
+     "(Ljava/lang/Object;Ljava/lang/Object;)"},
     {"java/util/List", "of", "java/util/ImmutableCollections$ListN"},
     {"java/util/stream/Collectors", "groupingBy", "java/util/ArrayList"},
     {"java/util/stream/Collectors", "toList", "java/util/ArrayList"},
@@ -36,19 +41,26 @@ Class *lambdaOf(Method &method, const Instruction &call) {
   return linked ? linked->target->holder.get() : nullptr;
 }
 
-/// For a method such as Comparator.comparing, which only wraps its arguments in a lambda.
-Class *wrapperOf(Method &callee) {
-  Class *wrapper = nullptr;
-  if (callee.isCompiled && callee.holder->isInterface() && callee.holder->isJdk())
-    forEachInstruction(callee, [&](const Instruction &instruction) {
-      if (instruction.opcode == Opcode::InvokeDynamic)
-        wrapper = lambdaOf(callee, instruction);
-    });
-  return wrapper && wrapper->isSubtypeOf(*callee.holder) ? wrapper : nullptr;
+/// For a method such as Comparator.thenComparingInt, which only wraps its arguments in lambdas: those, the
+/// outermost last.
+void findWrappers(Method &callee, llvm::SmallVectorImpl<Class *> &wrappers, unsigned depth = 0) {
+  constexpr unsigned maxDepth = 2;
+  if (!callee.isCompiled || !callee.holder->isInterface() || !callee.holder->isJdk() || depth > maxDepth)
+    return;
+  forEachInstruction(callee, [&](const Instruction &instruction) {
+    if (instruction.opcode == Opcode::InvokeDynamic) {
+      if (Class *lambda = lambdaOf(callee, instruction); lambda && lambda->isSubtypeOf(*callee.holder))
+        wrappers.push_back(lambda);
+    } else if (instruction.opcode == Opcode::InvokeStatic || instruction.opcode == Opcode::InvokeInterface) {
+      Method *next = peekResolvedMethod(*callee.holder, instruction.index, instruction.opcode);
+      if (next && next->holder == callee.holder)
+        findWrappers(*next, wrappers, depth + 1);
+    }
+  });
 }
 
-/// The class of the new object that a call leaves on the stack, or null.
-Class *productOf(Method &method, const Instruction &call) {
+/// The class of the new object that a call leaves on the stack, or null. What that wraps is sighted here.
+Class *productOf(Method &method, const Instruction &call, Sightings &sightings) {
   if (call.opcode == Opcode::InvokeDynamic)
     return lambdaOf(method, call);
   Method *callee = peekResolvedMethod(*method.holder, call.index, call.opcode);
@@ -56,14 +68,14 @@ Class *productOf(Method &method, const Instruction &call) {
     return nullptr;
   if (callee->name == "<init>")
     return callee->holder;
-  if (callee->name == "of" && (callee->argumentSlots == 1 || callee->argumentSlots == 2) &&
-      callee->descriptor.view().starts_with("(Ljava/lang/Object;") &&
-      callee->holder->name == "java/util/List")
-    return &jdkClass("java/util/ImmutableCollections$List12");
   for (const Factory &factory : factories)
-    if (callee->name == factory.name && callee->holder->name == factory.holder)
+    if (callee->name == factory.name && callee->holder->name == factory.holder &&
+        callee->descriptor.view().starts_with(factory.descriptorStart))
       return &jdkClass(factory.product);
-  return wrapperOf(*callee);
+  llvm::SmallVector<Class *> wrappers;
+  findWrappers(*callee, wrappers);
+  sightings.instantiated.insert_range(wrappers);
+  return wrappers.empty() ? nullptr : wrappers.back();
 }
 
 void look(Method &method, Sightings &sightings) {
@@ -72,7 +84,7 @@ void look(Method &method, Sightings &sightings) {
     Opcode opcode = instruction.opcode;
     Class *previous = std::exchange(made, nullptr);
     if (isBetween(opcode, Opcode::InvokeVirtual, Opcode::InvokeDynamic)) {
-      made = productOf(method, instruction);
+      made = productOf(method, instruction, sightings);
       if (made && made->isAbstract())
         made = nullptr;
       else if (made && opcode != Opcode::InvokeSpecial) // Which may be a subclass's call of `super`.
@@ -90,12 +102,10 @@ void look(Method &method, Sightings &sightings) {
 
 } // namespace
 
-Sightings findSightings(const Program &program) {
+Sightings findSightings(std::span<const PlannedMethod> planned) {
   Sightings sightings;
-  if (program.kind != ProgramKind::Application)
-    return sightings;
   sightings.instantiated.insert(&jdkClass("java/lang/String"));
-  for (auto [method, tier] : program.methods)
+  for (auto [method, tier] : planned)
     if (!method->holder->isJdk() && method->holder->loader->isBuiltIn())
       look(*method, sightings);
   return sightings;

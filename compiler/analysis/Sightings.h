@@ -1,12 +1,14 @@
 // Which objects an application's own code is seen to make. They are the likeliest receivers of its calls.
 #pragma once
 
-#include "compiler/analysis/Program.h"
+#include "runtime/loader/Class.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace jaot {
+
+struct PlannedMethod;
 
 struct Sightings {
   llvm::SetVector<Class *> instantiated;
@@ -14,6 +16,6 @@ struct Sightings {
   llvm::DenseMap<const Field *, Class *> fieldValues;
 };
 
-Sightings findSightings(const Program &program);
+Sightings findSightings(std::span<const PlannedMethod> planned);
 
 } // namespace jaot

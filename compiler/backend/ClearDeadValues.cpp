@@ -1,8 +1,8 @@
 #include "compiler/backend/ClearDeadValues.h"
 
+#include "compiler/analysis/MethodTraits.h"
 #include "compiler/frontend/Unit.h"
 #include "runtime/classfile/ClassFile.h"
-#include "runtime/loader/Resolution.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -19,36 +19,9 @@
 namespace jaot::ir {
 namespace {
 
-/// The constant that a static or virtual call at this offset names; zero if there is no such call.
-uint16_t calleeIndexAt(const Method &method, size_t offset) {
-  Bytes code = method.bytecode()->bytes;
-  if (offset + 2 >= code.size())
-    return 0;
-  auto opcode = static_cast<Opcode>(code[offset]);
-  auto index = static_cast<uint16_t>(code[offset + 1] << 8 | code[offset + 2]);
-  bool isCall = opcode == Opcode::InvokeStatic || opcode == Opcode::InvokeVirtual;
-  return isCall && method.holder->file().pool.tag(index) == ConstantTag::MethodRef ? index : 0;
-}
-
-bool callsGcAt(const Method &method, size_t offset) {
-  uint16_t index = calleeIndexAt(method, offset);
-  return index && method.holder->file().pool.member(index).name == "gc";
-}
-
-/// The call is of System.gc or Runtime.gc, or of a method that calls one. A false match costs a few moves, so
-/// the callee's bytes are searched without being decoded.
 bool asksForCollection(const DILocation &location) {
   Method *method = Unit::methodAt(location);
-  size_t offset = location.getColumn();
-  uint16_t index = method && method->bytecode() ? calleeIndexAt(*method, offset) : 0;
-  if (!index)
-    return false;
-  if (callsGcAt(*method, offset))
-    return true;
-  Method *callee =
-      peekResolvedMethod(*method->holder, index, static_cast<Opcode>(method->bytecode()->bytes[offset]));
-  return callee && callee->bytecode() &&
-         any_of(seq(callee->bytecode()->bytes.size()), [&](size_t at) { return callsGcAt(*callee, at); });
+  return method && jaot::asksForCollection(*method, location.getColumn());
 }
 
 bool catchesOutOfMemory(const DILocation &location) {

@@ -2,9 +2,10 @@
 // inlines from bytecode, so units share nothing but the frozen VM.
 #include "compiler/backend/Compile.h"
 
+#include "compiler/analysis/MethodTraits.h"
 #include "compiler/backend/CodeGenerator.h"
-#include "compiler/backend/Fingerprints.h"
 #include "compiler/backend/ObjectCache.h"
+#include "compiler/backend/Recipe.h"
 #include "compiler/passes/Pipeline.h"
 #include "compiler/support/Bytes.h"
 #include "runtime/classfile/ClassFile.h"
@@ -71,20 +72,18 @@ void verify(const llvm::Module &module) {
     llvm::report_fatal_error("jaot made invalid IR");
 }
 
-/// Notes each method whose bytecode the inliner looks at.
-class WatchedVm final : public ir::Vm {
-public:
-  explicit WatchedVm(const UnitPlan &plan) : methods(plan.methods.begin(), plan.methods.end()) {}
+/// Code generation asks this of the bytecode, so the IR does not tell.
+std::string collectionSitesOf(const Ingredients &ingredients) {
+  std::string sites;
+  for (Method *method : ingredients.methods)
+    forEachInstruction(*method, [&](const Instruction &call) {
+      if (asksForCollection(*method, call.offset))
+        sites += concat(symbolOf(*method), call.offset);
+    });
+  return sites;
+}
 
-  bool isPrepared(const Method &method) override {
-    methods.emplace_back(const_cast<Method *>(&method));
-    return Vm::isPrepared(method);
-  }
-
-  std::vector<Compact<Method>> methods;
-};
-
-/// A unit is looked for in the cache twice: by a recipe that lists the methods it was last made from, and
+/// A unit is looked for in the cache twice: by a recipe that lists what it was last made from, and
 /// failing that by its IR, once the stages that read the VM are done.
 class UnitCompiler {
 public:
@@ -92,19 +91,23 @@ public:
       : program(program), options(options), hierarchy(program), cache(options) {
     // A fingerprint leaves out the lines and names of variables.
     if (usesCache() && !options.debugInfo)
-      world = fingerprintOfWorld(program, hierarchy, options);
+      fingerprints.emplace(program, hierarchy, options);
   }
 
   Buffer compile(const UnitPlan &plan) const {
-    WatchedVm vm(plan);
-    std::string recipeKey = cache.keyOf(plan.tier, concat(world, asText(bytesOfArray(vm.methods))));
-    if (Buffer object = world.empty() ? nullptr : followRecipe(recipeKey))
-      return object;
+    WatchedVm vm(plan.methods);
     std::string objectKey;
+    if (!fingerprints)
+      return runStages(plan, vm, objectKey);
+    std::string recipeKey =
+        cache.keyOf(plan.tier, concat(fingerprints->ofWorld(), asText(bytesOfArray(plan.methods))));
+    if (std::optional<Recipe> recipe = Recipe::fromBytes(cache.read(recipeKey).value_or(""));
+        recipe && recipe->fingerprint == fingerprints->of(recipe->ingredients))
+      if (Buffer object = readObject(recipe->objectKey))
+        return object;
     Buffer object = runStages(plan, vm, objectKey);
-    if (!world.empty())
-      cache.write(recipeKey,
-                  concat(objectKey, fingerprintOfMethods(vm.methods), asText(bytesOfArray(vm.methods))));
+    Ingredients ingredients = vm.ingredients();
+    cache.write(recipeKey, Recipe{objectKey, fingerprints->of(ingredients), ingredients}.toBytes());
     return object;
   }
 
@@ -116,18 +119,7 @@ private:
     return object ? llvm::MemoryBuffer::getMemBufferCopy(*object) : nullptr;
   }
 
-  Buffer followRecipe(std::string_view key) const {
-    constexpr size_t hashSize = ObjectCache::hashSize;
-    std::optional<std::string> recipe = cache.read(key);
-    if (!recipe || recipe->size() < 2 * hashSize)
-      return nullptr;
-    llvm::ArrayRef methods(reinterpret_cast<const Compact<Method> *>(recipe->data() + 2 * hashSize),
-                           (recipe->size() - 2 * hashSize) / sizeof(Compact<Method>));
-    bool isCurrent = recipe->substr(hashSize, hashSize) == fingerprintOfMethods(methods);
-    return isCurrent ? readObject(recipe->substr(0, hashSize)) : nullptr;
-  }
-
-  Buffer runStages(const UnitPlan &plan, ir::Vm &vm, std::string &objectKey) const {
+  Buffer runStages(const UnitPlan &plan, WatchedVm &vm, std::string &objectKey) const {
     std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
     ir::Unit unit("java", target->createDataLayout(), options.debugInfo, vm);
     unit.module.setTargetTriple(target->getTargetTriple());
@@ -136,7 +128,7 @@ private:
 
     const std::function<void()> stages[] = {
         [&] { pipeline.translate(plan.methods); },
-        [&] { pipeline.optimizeJava(hierarchy); },
+        [&] { pipeline.optimizeJava(vm.watch(hierarchy)); },
         [&] { pipeline.lowerTypes(); },
         [&] { pipeline.optimize(); },
         [&] { pipeline.lower(); },
@@ -148,7 +140,8 @@ private:
       if (usesCache() && name == lastStageThatReadsTheVm) {
         Buffer bitcode =
             bufferOf([&](llvm::raw_ostream &out) { llvm::WriteBitcodeToFile(unit.module, out, true); });
-        objectKey = cache.keyOf(plan.tier, concat(bitcode->getBuffer(), static_cast<int>(program.kind)));
+        objectKey = cache.keyOf(plan.tier, concat(bitcode->getBuffer(), static_cast<int>(program.kind),
+                                                  collectionSitesOf(vm.ingredients())));
         if (Buffer object = readObject(objectKey))
           return object;
       }
@@ -170,7 +163,7 @@ private:
   const CompileOptions &options;
   Hierarchy hierarchy;
   ObjectCache cache;
-  std::string world; // Empty if recipes are not in use.
+  std::optional<Fingerprints> fingerprints; // If recipes are in use.
 };
 
 } // namespace

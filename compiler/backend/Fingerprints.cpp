@@ -1,27 +1,38 @@
 #include "compiler/backend/Fingerprints.h"
 
+#include "compiler/analysis/Constants.h"
 #include "compiler/analysis/MethodTraits.h"
-#include "compiler/backend/ObjectCache.h"
+#include "compiler/analysis/Prebuilt.h"
 #include "runtime/classfile/ClassFile.h"
+#include "runtime/classfile/Descriptors.h"
 #include "runtime/classfile/StackEffects.h"
-#include "runtime/heap/Freeze.h"
+#include "runtime/heap/Shape.h"
+#include "runtime/heap/SnapshotHeap.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/invoke/Sites.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Resolution.h"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/xxhash.h>
+
 namespace jaot {
 namespace {
 
-/// Metadata and the snapshot lie at the same addresses in every build, so pointers are hashed as they are.
-class Fingerprint {
+using Hash = Fingerprints::Hash;
+
+/// Code has the addresses of classes, members and objects, so those are hashed as they are.
+class Hasher {
 public:
   template <class... Values>
-  void add(const Values &...values) {
+  Hasher &add(const Values &...values) {
     (addOne(values), ...);
+    return *this;
   }
-  void addBytes(const void *start, size_t size) { bytes.append(static_cast<const char *>(start), size); }
-  std::string finish() const { return ObjectCache::hashOf(bytes); }
+  void addBetween(const void *start, const void *end) {
+    bytes.append(static_cast<const char *>(start), static_cast<const char *>(end));
+  }
+  Hash finish() const { return llvm::xxh3_64bits(bytes.str()); }
 
 private:
   template <class Value>
@@ -32,112 +43,252 @@ private:
       bytes += text;
     } else {
       static_assert(std::is_scalar_v<Value>);
-      addBytes(static_cast<const void *>(&value), sizeof(Value));
+      addBetween(static_cast<const void *>(&value), static_cast<const void *>(&value + 1));
     }
   }
 
-  std::string bytes;
+  llvm::SmallString<256> bytes;
 };
 
-void addCounts(Fingerprint &print, const MethodProfile &counts) {
-  print.add(counts.calls, counts.work, counts.isOwn, counts.edges.size());
-  for (auto [edge, count] : counts.edges)
-    print.add(edge.first, edge.second, count);
-  for (const auto &[index, receivers] : counts.receivers) {
-    print.add(index, receivers.total, receivers.classes.size());
-    for (auto [klass, count] : receivers.classes)
-      print.add(klass, count);
-  }
+void addDeclaration(Hasher &hasher, const Field &field) {
+  hasher.add(field.name, field.descriptor).addBetween(&field.offset, &field + 1);
 }
 
-void addClass(Fingerprint &print, const Class &klass, const Profile &profile, const Hierarchy &hierarchy) {
-  print.addBytes(&klass, offsetof(Class, keptBytes));
-  print.add(klass.name, klass.mirror());
-  for (const Class *interface : klass.interfaces)
-    print.add(interface);
-  for (const Field &field : klass.fields) {
-    print.addBytes(&field, sizeof(field));
-    print.add(field.name, field.descriptor, hierarchy.likelyValueOf(field));
-  }
-  for (const Method &method : klass.methods) {
-    print.addBytes(&method, offsetof(Method, nativeCode));
-    print.add(method.name, method.descriptor);
-    if (const MethodProfile *counts = profile.of(method))
-      addCounts(print, *counts);
-  }
+void addDeclaration(Hasher &hasher, const Method &method) {
+  hasher.add(&method, method.name, method.descriptor).addBetween(&method.dispatchIndex, &method.nativeCode);
 }
 
-void addConstant(Fingerprint &print, Class &holder, uint16_t index) {
-  const ConstantPool &pool = holder.file().pool;
-  print.add(pool.tag(index));
-  switch (pool.tag(index)) {
-  case ConstantTag::Integer:
-  case ConstantTag::Float: return print.add(pool.bits32(index));
-  case ConstantTag::Long:
-  case ConstantTag::Double: return print.add(pool.bits64(index));
-  case ConstantTag::String: return print.add(pool.text(index), findSnapshotString(pool.text(index)));
-  case ConstantTag::Class: return print.add(peekResolvedClass(holder, index));
-  case ConstantTag::Dynamic:
-    return print.add(pool.member(index).descriptor, peekLinkedConstant(holder, index).value_or(nullptr));
-  default: return print.add(peekLinkedConstant(holder, index).value_or(nullptr));
-  }
-}
-
-void addOperand(Fingerprint &print, Method &method, const Instruction &instruction) {
-  Class &holder = *method.holder;
-  Opcode opcode = instruction.opcode;
-  if (!isBetween(opcode, Opcode::GetStatic, Opcode::InvokeDynamic))
-    return addConstant(print, holder, instruction.index);
-
-  MemberRef member = holder.file().pool.member(instruction.index);
-  print.add(member.name, member.descriptor);
-  if (opcode <= Opcode::PutField)
-    return print.add(peekResolvedField(method, instruction.index, opcode));
-  Method *callee = nullptr;
-  if (opcode != Opcode::InvokeDynamic) {
-    callee = peekResolvedMethod(holder, instruction.index, opcode);
-    print.add(callee, peekResolvedClass(holder, member.owner));
-  }
-  if (!callee || callee->isSignaturePolymorphic)
-    if (std::optional<LinkedCall> linked = peekLinkedCall(method, instruction.offset))
-      print.add(linked->target, linked->appendix);
-}
-
-void addCode(Fingerprint &print, Method &method, const Code &code) {
-  print.add(code.maxLocals, code.bytes.size());
-  print.addBytes(code.bytes.data(), code.bytes.size());
-  for (const ExceptionHandler &handler : code.handlers) {
-    print.addBytes(&handler, sizeof(handler));
-    if (handler.catchType)
-      addConstant(print, *method.holder, handler.catchType);
-  }
-  forEachInstruction(method, [&](const Instruction &instruction) {
-    using enum OperandKind;
-    if (llvm::is_contained({Pool8, Pool16, Pool16Wide, MultiArray}, infoOf(instruction.opcode).operand))
-      addOperand(print, method, instruction);
-  });
+template <class Compute>
+Hash remembered(std::atomic<Hash> &slot, Compute compute) {
+  if (!slot.load(std::memory_order_relaxed))
+    slot.store(compute(), std::memory_order_relaxed);
+  return slot.load(std::memory_order_relaxed);
 }
 
 } // namespace
 
-std::string fingerprintOfWorld(const Program &program, const Hierarchy &hierarchy,
-                               const CompileOptions &options) {
-  Fingerprint print;
-  print.add(options.level, options.insertsCounters, program.kind, program.isLarge(), program.isSealed);
-  forEachClass([&](const Class &klass) { addClass(print, klass, program.profile, hierarchy); });
-  print.add(program.profile.threshold());
-  for (const Class *klass : hierarchy.seenInstantiated())
-    print.add(klass);
-  print.addBytes(frozenObjectsBeforeLiterals().data(), frozenObjectsBeforeLiterals().size());
-  return print.finish();
+Fingerprints::Fingerprints(const Program &program, const Hierarchy &hierarchy, const CompileOptions &options)
+    : profile(program.profile), hierarchy(hierarchy) {
+  Hasher hasher;
+  hasher.add(options.level, options.insertsCounters, program.kind, program.isLarge(), program.isSealed,
+             profile.threshold());
+  forEachClass([&](const Class &klass) {
+    describeClass(klass);
+    for (const Method &method : klass.methods)
+      methodNumbers.try_emplace(&method, methodNumbers.size());
+    if (!klass.inStore || !isPrebuilt(klass))
+      return;
+    hasher.add(&klass, klass.state.load(), klass.mirror());
+    for (const Field &field : klass.fields)
+      addDeclaration(hasher, field);
+    for (const Method &method : klass.methods)
+      addDeclaration(hasher, method);
+  });
+  world = hasher.finish();
+  methods = std::vector<MethodHashes>(methodNumbers.size());
+  gc::forEachSnapshotObject([&](const Object &object) { objects.insert(&object); });
 }
 
-std::string fingerprintOfMethods(llvm::ArrayRef<Compact<Method>> methods) {
-  Fingerprint print;
-  for (Method *method : methods)
-    if (const Code *code = method->bytecode())
-      addCode(print, *method, *code);
-  return print.finish();
+/// What an instance is like. The other members count where an instruction names them.
+Hash Fingerprints::describeClass(const Class &klass) {
+  if (Hash known = ofClass(&klass))
+    return known;
+  Hasher hasher;
+  hasher.addBetween(&klass, &klass.mirrorHandle);
+  hasher.addBetween(&klass.instanceSize, &klass.referenceRuns);
+  hasher.add(klass.name, klass.loader.get(), klass.module.get(), klass.mirror());
+  for (const Class *other : {klass.super.get(), klass.component.get()})
+    hasher.add(other ? describeClass(*other) : 0);
+  for (const Class *interface : klass.interfaces)
+    hasher.add(describeClass(*interface));
+  for (const Field &field : klass.fields)
+    if (!field.isStatic())
+      addDeclaration(hasher, field);
+  for (const Method &method : klass.methods)
+    if (method.dispatchIndex != Method::noDispatchIndex)
+      addDeclaration(hasher, method);
+  return classes[&klass] = hasher.finish();
+}
+
+Hash Fingerprints::ofDescriptor(const Class &from, std::string_view descriptor) const {
+  bool isReference = typeOfDescriptor(descriptor.front()) == Type::Reference;
+  return isReference ? ofClass(peekClass(*from.loader, classNameOf(descriptor))) : 0;
+}
+
+Hash Fingerprints::ofField(const Field *field) const {
+  if (!field)
+    return 0;
+  Hasher hasher;
+  addDeclaration(hasher, *field);
+  hasher.add(ofClass(field->holder), ofDescriptor(*field->holder, field->descriptor),
+             ofClass(hierarchy.likelyValueOf(*field)));
+  if (field->isStatic())
+    hasher.add(field->staticBase());
+  return hasher.finish();
+}
+
+Hash Fingerprints::ofSignature(const Method *method) const {
+  auto number = methodNumbers.find(method);
+  if (number == methodNumbers.end())
+    return 0;
+  return remembered(methods[number->second].signature, [&] {
+    Hasher hasher;
+    addDeclaration(hasher, *method);
+    auto addType = [&](std::string_view type) { hasher.add(ofDescriptor(*method->holder, type)); };
+    addType(forEachParameter(method->descriptor, addType));
+    return hasher.add(ofClass(method->holder)).finish();
+  });
+}
+
+Hash Fingerprints::ofConstant(Class &holder, uint16_t index) const {
+  const ConstantPool &pool = holder.file().pool;
+  Hasher hasher;
+  hasher.add(pool.tag(index));
+  switch (pool.tag(index)) {
+  case ConstantTag::Integer:
+  case ConstantTag::Float: return hasher.add(pool.bits32(index)).finish();
+  case ConstantTag::Long:
+  case ConstantTag::Double: return hasher.add(pool.bits64(index)).finish();
+  case ConstantTag::String: return hasher.add(findSnapshotString(pool.text(index))).finish();
+  case ConstantTag::Class: return hasher.add(ofClass(peekResolvedClass(holder, index))).finish();
+  case ConstantTag::Dynamic: hasher.add(pool.member(index).descriptor); break;
+  default: break;
+  }
+  std::optional<Object *> linked = peekLinkedConstant(holder, index);
+  return hasher.add(linked.has_value(), ofObject(linked.value_or(nullptr))).finish();
+}
+
+Hash Fingerprints::ofOperand(Method &method, const Instruction &instruction) const {
+  Class &holder = *method.holder;
+  Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::ANewArray) {
+    Class *component = peekResolvedClass(holder, instruction.index);
+    return component ? ofClass(component->arrayClass) : 0;
+  }
+  if (!isBetween(opcode, Opcode::GetStatic, Opcode::InvokeDynamic))
+    return ofConstant(holder, instruction.index);
+
+  MemberRef member = holder.file().pool.member(instruction.index);
+  Hasher hasher;
+  hasher.add(member.name, member.descriptor);
+  if (opcode <= Opcode::PutField)
+    return hasher.add(ofField(peekResolvedField(method, instruction.index, opcode))).finish();
+  Method *callee = nullptr;
+  if (opcode != Opcode::InvokeDynamic) {
+    callee = peekResolvedMethod(holder, instruction.index, opcode);
+    hasher.add(ofSignature(callee), ofClass(peekResolvedClass(holder, member.owner)),
+               asksForCollection(method, instruction.offset));
+  }
+  if (!callee || callee->isSignaturePolymorphic)
+    if (std::optional<LinkedCall> linked = peekLinkedCall(method, instruction.offset))
+      hasher.add(ofSignature(linked->target), linked->appendix);
+  return hasher.finish();
+}
+
+Hash Fingerprints::ofCounts(const Method &method) const {
+  const MethodProfile *counts = profile.of(method);
+  if (!counts)
+    return 0;
+  Hasher hasher;
+  hasher.add(counts->calls, counts->work, counts->isOwn, counts->edges.size());
+  for (auto [edge, count] : counts->edges)
+    hasher.add(edge.first, edge.second, count);
+  for (const auto &[index, receivers] : counts->receivers) {
+    hasher.add(index, receivers.total, receivers.classes.size());
+    for (auto [klass, count] : receivers.classes)
+      hasher.add(ofClass(klass), count);
+  }
+  return hasher.finish();
+}
+
+/// Without the indices of constants, which an edit anywhere in the class renumbers.
+Hash Fingerprints::ofMethod(Method *method) const {
+  auto number = methodNumbers.find(method);
+  if (number == methodNumbers.end())
+    return 0;
+  return remembered(methods[number->second].whole, [&] {
+    Hasher hasher;
+    hasher.add(ofSignature(method), ofCounts(*method));
+    const Code *code = method->bytecode();
+    if (!code)
+      return hasher.finish();
+    hasher.add(code->maxLocals, code->handlers.size());
+    for (const ExceptionHandler &handler : code->handlers)
+      hasher.add(handler.start, handler.end, handler.handler, handler.catchType,
+                 handler.catchType ? ofConstant(*method->holder, handler.catchType) : 0);
+    forEachInstruction(*method, [&](const Instruction &instruction) {
+      using enum OperandKind;
+      if (llvm::is_contained({Pool8, Pool16, Pool16Wide, MultiArray}, infoOf(instruction.opcode).operand))
+        hasher.add(instruction.opcode, instruction.next, instruction.value, ofOperand(*method, instruction));
+      else
+        hasher.addBetween(code->bytes.data() + instruction.offset, code->bytes.data() + instruction.next);
+    });
+    return hasher.finish();
+  });
+}
+
+/// An object that is read out of this one becomes an ingredient itself.
+Hash Fingerprints::ofObject(const Object *object) const {
+  if (!objects.contains(object))
+    return 0;
+  Hasher hasher;
+  hasher.add(object, ofClass(object->klass));
+  const auto *start = reinterpret_cast<const char *>(object);
+  if (object->klass->isArray())
+    hasher.addBetween(start + layout::headerSize, start + gc::objectSize(*object));
+  for (const Class *klass = object->klass; klass; klass = klass->super) {
+    for (const Field &field : klass->fields) {
+      const char *value = start + field.offset;
+      if (field.isStatic())
+        continue;
+      if (field.type == Type::Int) // Mirrors, method handles and reflection keep addresses so.
+        hasher.add(ofWord(value));
+      else if (isConstantField(field, *const_cast<Object *>(object)))
+        hasher.add(field.offset).addBetween(value, value + (1U << sizeShiftOf(field.type)));
+    }
+  }
+  return hasher.finish();
+}
+
+/// With the class or method whose address it may be.
+Hash Fingerprints::ofWord(const void *word) const {
+  const void *address = *static_cast<const Compact<const void> *>(word);
+  return Hasher()
+      .add(address, ofClass(static_cast<const Class *>(address)),
+           ofSignature(static_cast<const Method *>(address)))
+      .finish();
+}
+
+Hash Fingerprints::ofAnswer(const Hierarchy::Question &question) const {
+  auto [bound, resolved, source, limit] = question;
+  if (!ofClass(bound) || (resolved && !ofSignature(resolved)))
+    return 0;
+  Hasher hasher;
+  hasher.add(ofClass(bound), ofSignature(resolved));
+  if (!resolved)
+    return hasher.add(hierarchy.countSubtypes(*bound)).finish();
+  for (const LikelyTarget &target : hierarchy.likelyTargets(source, *bound, *resolved, limit)) {
+    bool isCrowded = target.receivers.size() > LikelyTarget::mostReceiversCompared;
+    hasher.add(ofSignature(target.method),
+               isCrowded && !hierarchy.knowsAllSubtypes(*bound) ? 0 : target.receivers.size());
+    for (const Class *receiver : target.receivers)
+      if (!isCrowded)
+        hasher.add(ofClass(receiver));
+  }
+  return hasher.finish();
+}
+
+Hash Fingerprints::of(const Ingredients &ingredients) const {
+  Hasher hasher;
+  for (Method *method : ingredients.methods)
+    hasher.add(ofMethod(method));
+  for (const Object *object : ingredients.objects)
+    hasher.add(ofObject(object));
+  for (const uint32_t *word : ingredients.words)
+    hasher.add(ofWord(word));
+  for (const Hierarchy::Question &question : ingredients.questions)
+    hasher.add(ofAnswer(question));
+  return hasher.finish();
 }
 
 } // namespace jaot

@@ -158,7 +158,7 @@ std::vector<std::string> findJdkClassesToCompile(const Application &application,
     if (!jdkModuleOfClass(name).empty() && seen.emplace(name).second)
       pending.emplace_back(name);
   };
-  llvm::for_each(references.classes, reach);
+  llvm::for_each(references.linkedClasses, reach);
   reach(application.mainClass);
   if (jdk.contains(application.description.mainModule)) {
     Names required;
@@ -178,7 +178,11 @@ std::vector<std::string> findJdkClassesToCompile(const Application &application,
     if (isPrebuilt(module) || (module == "java.desktop" && !startsWithAny(name, usableDesktopPackages)))
       continue;
     if (std::optional<std::vector<uint8_t>> bytes = findJdkClass(name)) {
-      forEachNamedClass(*parseClassFile(std::move(*bytes), /*trusted=*/true), reach);
+      forEachNamedClass(*parseClassFile(std::move(*bytes), /*trusted=*/true),
+                        [&](std::string_view named, Mention how) {
+                          if (how == Mention::AsType || jdkModuleOfClass(named) == module)
+                            reach(named);
+                        });
       found.push_back(name);
     }
   }

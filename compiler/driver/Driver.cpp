@@ -20,6 +20,7 @@
 #include "runtime/loader/Loading.h"
 #include "runtime/profile/RecordedClasses.h"
 #include "runtime/store/Store.h"
+#include "runtime/support/Slack.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -91,7 +92,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   JdkReferences references = stages.run("scanning classes", [&] { return findJdkReferences(classPath); });
   for (const std::string &service : application.usedServices)
     if (!jdkModuleOfClass(service).empty())
-      references.classes.insert(service);
+      references.linkedClasses.insert(*references.classes.insert(service).first);
   ChosenModules modules = chooseJdkModules(invocation, application, jdk, references);
 
   stages.run("checking seals and signatures", [&] { applyJarRules(application, pack); });
@@ -103,6 +104,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   LoadedClasses loaded = stages.run("loading classes", [&] {
     startVm(pack, application, modules);
     loadMainClass(application);
+    leaveSlackInMetadata(ampleSlack); // It is the likeliest to be edited.
     if (invocation.interpretAll)
       return LoadedClasses();
     std::vector<std::string> jdkClasses = findJdkClassesToCompile(application, jdk, references);
@@ -116,9 +118,9 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   Program program = stages.run("planning", [&] {
     std::vector<Class *> recorded = defineRecordedClasses(recordings.own);
     llvm::append_range(loaded.classes, recorded);
-    Program planned = planProgram(loaded.classes, ProgramKind::Application, recordings);
+    Program planned =
+        planProgram(loaded.classes, ProgramKind::Application, recordings, !classPath.leavesClassesToLoader());
     sealRecordedClasses(recorded);
-    planned.isSealed &= !classPath.leavesClassesToLoader(); // The planner has not seen those.
     return planned;
   });
   warnOfAbsentClasses(classPath, loaded, program);

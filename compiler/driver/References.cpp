@@ -46,16 +46,16 @@ bool findsClasses(const ConstantPool &pool, uint16_t index) {
 
 } // namespace
 
-void forEachNamedClass(const ClassFile &file, FunctionRef<void(std::string_view)> visit) {
+void forEachNamedClass(const ClassFile &file, FunctionRef<void(std::string_view, Mention)> visit) {
   const ConstantPool &pool = file.pool;
   for (uint16_t index = 1; index < pool.size(); ++index) {
     ConstantTag tag = pool.tag(index);
     if (tag == ConstantTag::Class && !pool.text(index).starts_with('['))
-      visit(pool.text(index));
+      visit(pool.text(index), Mention::AsType);
     else if (tag == ConstantTag::String && pool.text(index).find('.') != std::string_view::npos)
-      visit(withSlashes(pool.text(index)));
+      visit(withSlashes(pool.text(index)), Mention::InString);
     else if (tag == ConstantTag::Utf8)
-      forEachTypeIn(pool.utf8(index), visit);
+      forEachTypeIn(pool.utf8(index), [&](std::string_view type) { visit(type, Mention::AsType); });
   }
 }
 
@@ -65,9 +65,12 @@ JdkReferences findJdkReferences(const ClassPath &classPath) {
     std::unique_ptr<ClassFile> file = tryParseClass(classPath.read(location));
     if (!file)
       continue;
-    forEachNamedClass(*file, [&](std::string_view named) {
-      if (!references.classes.contains(named) && !jdkModuleOfClass(named).empty())
-        references.classes.emplace(named);
+    forEachNamedClass(*file, [&](std::string_view named, Mention how) {
+      if (references.linkedClasses.contains(named) || jdkModuleOfClass(named).empty())
+        return;
+      references.classes.emplace(named);
+      if (how == Mention::AsType)
+        references.linkedClasses.emplace(named);
     });
     for (uint16_t index = 1; index < file->pool.size() && references.classFinder.empty(); ++index)
       if (findsClasses(file->pool, index))

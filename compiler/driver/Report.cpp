@@ -4,7 +4,6 @@
 #include "compiler/backend/Compile.h"
 #include "compiler/driver/ProgramStore.h"
 #include "compiler/driver/Why.h"
-#include "compiler/image/ImageObject.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Messages.h"
 #include "runtime/loader/Module.h"
@@ -73,9 +72,9 @@ const char *partOf(llvm::StringRef section) {
   constexpr std::pair<const char *, const char *> parts[] = {{".text.jaot", "compiled Java code"},
                                                              {"jaot_calls", "tables for compiled code"},
                                                              {"jaot_functions", "tables for compiled code"},
-                                                             {metadataSection.name, "snapshot: classes"},
-                                                             {heapSection.name, "snapshot: heap"},
-                                                             {storeSection.name, "stored classes and files"},
+                                                             {".jaot.metadata", "snapshot: classes"},
+                                                             {".jaot.heap", "snapshot: heap"},
+                                                             {".jaot.store", "stored classes and files"},
                                                              {".symtab", "symbols (strip removes them)"},
                                                              {".strtab", "symbols (strip removes them)"},
                                                              {".debug", "debug information"}};

@@ -164,6 +164,12 @@ Value *Builder::isObjectArrayClass(Value *klass) {
   return CreateICmpEQ(kind, getInt32(static_cast<uint32_t>(ClassKind::ObjectArray)));
 }
 
+Value *Builder::isInitialized(Value *klass) {
+  Value *state =
+      load(metadataField(klass, offsetof(Class, state)), Type::Byte, nullptr, AtomicOrdering::Acquire);
+  return CreateICmpEQ(state, getInt32(static_cast<uint32_t>(ClassState::Initialized)));
+}
+
 Value *Builder::threadField(size_t offset) {
   return ConstantExpr::getIntToPtr(getInt64(offset), PointerType::get(getContext(), threadSpace));
 }

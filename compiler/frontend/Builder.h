@@ -56,6 +56,7 @@ public:
   /// Reads a word of metadata that never changes.
   Value *loadMetadata(Value *address, int64_t offset);
   Value *isObjectArrayClass(Value *klass);
+  Value *isInitialized(Value *klass);
   Value *threadField(size_t offset);
   /// A buffer in the function's frame.
   AllocaInst *frameSlots(llvm::Type *type, unsigned count = 1);

@@ -23,12 +23,7 @@ void Translator::executeAtRunTime(std::string_view shape) {
 }
 
 void Translator::requireInitialized(Class &klass) {
-  // This thread passed the same check on its way into a static method or a constructor. An instance method
-  // proves nothing: its receiver may have escaped from another thread's initializer.
-  bool checkedByCaller =
-      (method.isStatic() || method.name == "<init>") &&
-      (&klass == &holder || (!klass.isInterface() && !holder.isInterface() && holder.isSubtypeOf(klass)));
-  if (!klass.isInitialized() && !checkedByCaller)
+  if (!klass.isInitialized() && !impliesInitialization(method, klass))
     call(Marker::Initialize, unit.address(&klass));
 }
 

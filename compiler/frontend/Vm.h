@@ -18,6 +18,8 @@ public:
 
   /// The object's address is about to become a constant.
   virtual void hold(const Object &) {}
+  /// This word of a class's metadata is about to become a constant.
+  virtual uint32_t read(const uint32_t &word) { return word; }
   /// What an ldc of this text gives; null to leave the instruction to the runtime.
   virtual String *stringConstant(std::string_view text) { return findSnapshotString(text); }
   /// Whether the method's constants have been resolved and its call sites linked, so that it can be inlined.

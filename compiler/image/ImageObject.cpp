@@ -6,6 +6,7 @@
 #include "runtime/support/Concat.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/BinaryFormat/ELF.h>
 
 using namespace llvm::ELF;
@@ -17,11 +18,14 @@ constexpr uint64_t pageSize = 4096;
 
 enum SectionIndex : uint8_t {
   Null,
-  Metadata,
+  Tables, // From here to the store, as imageSections.
+  Classes,
+  Members,
   Heap,
   Store,
   Stubs,
-  Relocations,
+  ClassRelocations,
+  MemberRelocations,
   StubRelocations,
   Symbols,
   Strings,
@@ -53,7 +57,8 @@ private:
   std::string file = std::string(sizeof(Elf64_Ehdr), '\0');
   std::string strings = std::string(1, '\0');
   std::vector<Elf64_Sym> symbols = std::vector<Elf64_Sym>(1);
-  std::vector<Elf64_Rela> relocations;
+  std::vector<Elf64_Rela> classRelocations;
+  std::vector<Elf64_Rela> memberRelocations;
   std::string stubs;
   std::vector<Elf64_Rela> stubRelocations;
   Elf64_Shdr sections[SectionCount] = {};
@@ -74,8 +79,9 @@ void ImageWriter::relocateCodeSlots() {
 
   forEachClass([&](Class &klass) {
     forEachCodeSlot(klass, [&](CodeAddress &slot, Method *method, bool dispatches) {
-      Elf64_Rela &relocation = relocations.emplace_back();
-      relocation.r_offset = reinterpret_cast<uintptr_t>(&slot) - metadataSection.address;
+      Elf64_Rela &relocation = (dispatches ? classRelocations : memberRelocations).emplace_back();
+      relocation.r_offset = reinterpret_cast<uintptr_t>(&slot) -
+                            (dispatches ? layout::snapshotClasses : layout::snapshotMembers);
       relocation.setSymbolAndType(symbolFor(method, dispatches), R_X86_64_32);
     });
   });
@@ -118,23 +124,24 @@ std::string ImageWriter::write(const SnapshotBytes &snapshot, std::string_view s
   relocateCodeSlots();
   for (const Method *method : stubbed)
     addStub(*method);
-  file.reserve(snapshot.metadata.size() + snapshot.heap.size() + store.size() +
-               bytesOfArray(relocations).size() + bytesOfArray(symbols).size() + strings.size() + pageSize);
+  constexpr size_t usualSize = size_t{256} << 20; // Growing would copy; untouched pages cost nothing.
+  file.reserve(usualSize);
 
-  auto segment = [&](ImageSection section, uint64_t flags) {
-    return Elf64_Shdr{.sh_name = addString(section.name),
-                      .sh_type = SHT_PROGBITS,
-                      .sh_flags = SHF_ALLOC | flags,
-                      .sh_addralign = pageSize};
-  };
-  addSection(Metadata, segment(metadataSection, SHF_WRITE), snapshot.metadata);
-  addSection(Heap, segment(heapSection, SHF_WRITE), snapshot.heap);
-  addSection(Store, segment(storeSection, 0), asBytes(store));
+  for (auto [index, section] : llvm::enumerate(imageSections)) {
+    bool isStore = index == snapshot.size();
+    addSection(static_cast<SectionIndex>(Tables + index),
+               {.sh_name = addString(section.name),
+                .sh_type = SHT_PROGBITS,
+                .sh_flags = isStore ? SHF_ALLOC : SHF_ALLOC | SHF_WRITE,
+                .sh_addralign = pageSize},
+               isStore ? asBytes(store) : snapshot[index]);
+  }
   addSection(
       Stubs,
       {.sh_name = addString(".text.stubs"), .sh_type = SHT_PROGBITS, .sh_flags = SHF_ALLOC | SHF_EXECINSTR},
       asBytes(stubs));
-  addRelocations(Relocations, Metadata, relocations);
+  addRelocations(ClassRelocations, Classes, classRelocations);
+  addRelocations(MemberRelocations, Members, memberRelocations);
   addRelocations(StubRelocations, Stubs, stubRelocations);
   addSection(Symbols,
              {.sh_name = addString(".symtab"),

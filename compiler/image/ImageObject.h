@@ -18,9 +18,12 @@ struct ImageSection {
   uintptr_t address;
 };
 
-constexpr ImageSection metadataSection{".jaot.metadata", layout::snapshotMetadata};
-constexpr ImageSection heapSection{".jaot.heap", layout::snapshotHeap};
-constexpr ImageSection storeSection{".jaot.store", layout::store};
+/// The regions of SnapshotBytes, and then the store.
+constexpr ImageSection imageSections[] = {{".jaot.metadata.tables", layout::snapshotMetadata},
+                                          {".jaot.metadata.classes", layout::snapshotClasses},
+                                          {".jaot.metadata.members", layout::snapshotMembers},
+                                          {".jaot.heap", layout::snapshotHeap},
+                                          {".jaot.store", layout::store}};
 
 /// Reads the classes of the VM that the snapshot was detached from. Each of `stubbed` gets a function under
 /// its own symbol that has it interpreted.

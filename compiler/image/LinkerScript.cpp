@@ -55,7 +55,7 @@ std::string linkerScript() {
   script += concat(".text.start : {\n", startupCode(), "}\n");
   script += ".text.jaot : { *(.text.jaot .text.jaot.*) }\n} INSERT AFTER .text;\nSECTIONS {\n";
   script += ".jaot.jit.bss : { *(.jaot.jit.bss) }\n";
-  for (auto [name, address] : {metadataSection, heapSection, storeSection})
+  for (auto [name, address] : imageSections)
     script += concat(name, ' ', address, " : AT(", address, ") { KEEP(*(", name, ")) }\n");
   return script + "} INSERT AFTER .bss;\n";
 }

@@ -1,4 +1,5 @@
-// Copying, making and comparing arrays, and the byte arrays behind strings.
+// Cloning objects; copying and making arrays; and the byte arrays behind strings.
+#include "compiler/analysis/Constants.h"
 #include "compiler/frontend/Expansion.h"
 #include "compiler/passes/Intrinsics.h"
 
@@ -15,7 +16,7 @@ void copyElements(Builder &builder, Value *target, Value *source, Value *count, 
   count = builder.CreateZExt(count, builder.getInt64Ty());
   CallBase *copy = nullptr;
   if (element == Type::Reference) {
-    Function *function = builder.unit.leaf("jaotCopyReferences", "LLJV");
+    Function *function = builder.unit.leaf(copyReferencesLeaf, "LLJV");
     function->setMemoryEffects(MemoryEffects::argMemOnly() | MemoryEffects::inaccessibleMemOnly());
     copy = builder.call(function, {target, source, count});
   } else {
@@ -73,6 +74,41 @@ Value *cloneArray(IntrinsicCall call) {
   return copy;
 }
 
+SmallVector<Field *> instanceFieldsOf(Class &type) {
+  SmallVector<Field *> fields;
+  for (Class *klass = &type; klass; klass = klass->super)
+    for (Field &field : klass->fields)
+      if (!field.isStatic())
+        fields.push_back(&field);
+  return fields;
+}
+
+bool canClone(const IntrinsicSite &site) {
+  constexpr size_t maxFields = 16;
+  Class *bound = site.facts[0].bound();
+  return bound &&
+         (bound->isArray() || (!bound->isAbstract() && bound->isSubtypeOf(jdkClass("java/lang/Cloneable")) &&
+                               !bound->hasFinalizer && bound->referenceKind == ReferenceKind::None &&
+                               instanceFieldsOf(*bound).size() <= maxFields));
+}
+
+/// Field by field, which lets the optimizer follow them. A subclass's instance is left to the runtime.
+Value *clone(IntrinsicCall call) {
+  Class &klass = *call.facts[0].bound();
+  if (klass.isArray())
+    return cloneArray(call);
+  Expansion &builder = call.builder;
+  Value *original = builder.argument(0);
+  builder.fallBackIf(
+      builder.CreateICmpNE(builder.call(Marker::ClassOf, original), builder.unit.address(&klass)));
+  Value *copy = builder.newInstance(klass);
+  for (Field *field : instanceFieldsOf(klass))
+    builder.store(builder.loadField(original, *field), builder.offsetBy(copy, field->offset), field->type,
+                  builder.unit.aliasTag(*field));
+  builder.call(Marker::Publish, copy);
+  return copy;
+}
+
 /// Array.newInstance, for arrays of references whose class exists.
 Value *newArray(IntrinsicCall call) {
   Expansion &builder = call.builder;
@@ -101,9 +137,35 @@ Value *putChar(IntrinsicCall call) {
   return nullptr;
 }
 
+/// A string's bytes never change.
+ByteArray *literalOf(const Unit &unit, const Value *bytes) {
+  return reinterpret_cast<ByteArray *>(unit.heapAddressOf(bytes));
+}
+
+bool searchesShortLiteral(const IntrinsicSite &site) {
+  constexpr jint maxLength = 12;
+  ByteArray *literal = literalOf(site.unit, site.call.getArgOperand(0));
+  auto *from = dyn_cast<ConstantInt>(site.call.getArgOperand(2));
+  auto *end = dyn_cast<ConstantInt>(site.call.getArgOperand(3));
+  return literal && from && end && from->isZero() && literal->length <= maxLength &&
+         end->equalsInt(literal->length);
+}
+
+/// As in `"aeiou".indexOf(c) >= 0`, which LLVM then makes a test of bits.
+Value *indexInLiteral(IntrinsicCall call) {
+  Expansion &builder = call.builder;
+  ByteArray &literal = *literalOf(builder.unit, builder.argument(0));
+  Value *sought = builder.CreateTrunc(builder.argument(1), builder.getInt8Ty());
+  Value *found = builder.getInt32(-1);
+  for (jint index = literal.length - 1; index >= 0; --index)
+    found = builder.CreateSelect(builder.CreateICmpEQ(sought, builder.getInt8(literal.data()[index])),
+                                 builder.getInt32(index), found);
+  return found;
+}
+
 constexpr IntrinsicMethod arrayMethods[] = {
-    {"java/lang/Object", "clone", "", cloneArray,
-     [](const IntrinsicSite &site) { return arrayBound(site.facts[0]) != nullptr; }},
+    {"java/lang/Object", "clone", "", clone, canClone},
+    {"java/lang/StringLatin1", "indexOfChar", "", indexInLiteral, searchesShortLiteral},
     {"java/lang/StringUTF16", "getChar", "", getChar},
     {"java/lang/StringUTF16", "putChar", "", putChar},
     {"java/lang/System", "arraycopy", "", arraycopy,

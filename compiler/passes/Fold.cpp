@@ -119,7 +119,7 @@ private:
     Value *base = baseOf(address);
     if (Method *boxing = boxingOf(unit, base); boxing && boxing->holder == field->holder)
       return builder.narrow(cast<CallBase>(base)->getArgOperand(0), field->type);
-    if (unit.asMarker(base, Marker::NewInstance) && isImmutableField(*field))
+    if (unit.asMarker(base, Marker::NewInstance) && keepsConstructorsValue(*field))
       return valueFromConstructor(*base, *field, load);
     return nullptr;
   }
@@ -166,18 +166,28 @@ private:
         base && base->getOpcode() == Instruction::IntToPtr ? metadataOf<char>(base->getOperand(0)) : nullptr;
     if (!layout::inSnapshot(reinterpret_cast<uintptr_t>(start)))
       return nullptr;
-    uint32_t word = *reinterpret_cast<const uint32_t *>(start + offset.getSExtValue());
+    uint32_t word = unit.vm.read(*reinterpret_cast<const uint32_t *>(start + offset.getSExtValue()));
     return word ? builder.getInt32(word) : nullptr;
   }
 
-  /// An immutable field keeps its value however far its object has escaped since.
+  /// The collections set a final field again only in a copy that no constructor made.
+  static bool keepsConstructorsValue(const Field &field) {
+    return isImmutableField(field) ||
+           (field.isFinal() && field.holder->isJdk() && field.holder->name.view().starts_with("java/util/"));
+  }
+
+  static bool isInConstructor(const Instruction &instruction) {
+    return instruction.getDebugLoc() && Unit::methodAt(*instruction.getDebugLoc())->name == "<init>";
+  }
+
+  /// Such a field keeps its value however far its object has escaped since.
   Value *valueFromConstructor(Value &object, Field &field, LoadInst &load) {
     for (User *address : object.users())
       if (isa<GetElementPtrInst>(address))
         for (User *user : address->users())
-          if (auto *store = dyn_cast<StoreInst>(user); store && unit.fieldOf(*store) == &field &&
-                                                       store->getPointerOperand() == address &&
-                                                       dominators.dominates(store, &load))
+          if (auto *store = dyn_cast<StoreInst>(user);
+              store && unit.fieldOf(*store) == &field && store->getPointerOperand() == address &&
+              (isImmutableField(field) || isInConstructor(*store)) && dominators.dominates(store, &load))
             return store->getValueOperand();
     return nullptr;
   }
@@ -237,6 +247,10 @@ private:
   }
 
   bool isInitializedAlready(CallBase &check) {
+    const Class *klass = metadataOf<Class>(check.getArgOperand(0));
+    for (const DILocation *frame = check.getDebugLoc(); frame && klass; frame = frame->getInlinedAt())
+      if (impliesInitialization(*Unit::methodAt(*frame), *klass))
+        return true;
     SmallVector<CallBase *, 2> &earlier = initializations[check.getArgOperand(0)];
     if (any_of(earlier, [&](CallBase *other) { return dominators.dominates(other, &check); }))
       return true;

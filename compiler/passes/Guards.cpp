@@ -9,7 +9,9 @@ namespace jaot::ir {
 namespace {
 
 /// A default method has no slot that all its receivers share.
-size_t maxClassesCompared(const LikelyTarget &target) { return target.method->holder->isInterface() ? 4 : 2; }
+size_t maxClassesCompared(const LikelyTarget &target) {
+  return target.method->holder->isInterface() ? LikelyTarget::mostReceiversCompared : 2;
+}
 constexpr size_t maxProfiledTargets = 6;
 /// Of a site's calls, the share that a target needs, and that all need together, to be worth their tests.
 struct MinimumShares {
@@ -67,16 +69,12 @@ Guesses recordedTargets(const ReceiverProfile &recorded, const Callee &callee, c
                         size_t limit, MinimumShares least) {
   Guesses guesses{.total = recorded.total};
   for (auto [klass, count] : recorded.classes) {
-    bool fits = klass->isSubtypeOf(bound) && klass->isSubtypeOf(*callee.method->holder);
-    Method *selected = fits ? trySelectMethod(*klass, *callee.method) : nullptr;
-    if (!selected) {
+    LikelyTarget *known =
+        klass->isSubtypeOf(bound) ? targetFor(guesses.targets, *klass, *callee.method) : nullptr;
+    if (!known) {
       guesses.total -= count;
       continue;
     }
-    auto *known =
-        find_if(guesses.targets, [&](const LikelyTarget &target) { return target.method == selected; });
-    if (known == guesses.targets.end())
-      known = &guesses.targets.emplace_back(selected);
     known->receivers.push_back(klass);
     known->count += count;
     if (!canGuard(callee, *known)) {

@@ -213,6 +213,7 @@ void Inliner::optimize(Method &method, Function &function, InliningPolicy policy
     runRound(root);
   }
   fold();
+  shareEnumValues(unit, function);
 }
 
 void Inliner::expandIntrinsics(Function &function) {

@@ -8,6 +8,7 @@
 #include "runtime/threads/Thread.h"
 
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/TargetParser/X86TargetParser.h>
 
 namespace jaot::ir {
 namespace {
@@ -107,6 +108,27 @@ Value *isAssignableFrom(IntrinsicCall call) {
       builder.getInt32Ty());
 }
 
+/// Interfaces have Object in that place too, and both it and the primitives have nothing.
+Value *getSuperclass(IntrinsicCall call) {
+  Expansion &builder = call.builder;
+  Value *klass = builder.call(Marker::ClassOfMirror, builder.argument(0));
+  Value *access = builder.loadMetadata(klass, offsetof(Class, access));
+  Value *super = builder.loadMetadata(klass, offsetof(Class, super));
+  Value *hasNone = builder.CreateOr(builder.CreateIsNotNull(builder.CreateAnd(access, Access::Interface)),
+                                    builder.CreateIsNull(super));
+  return shortCircuit(builder, hasNone, builder.unit.object(nullptr),
+                      [&] { return builder.call(Marker::MirrorOf, super); });
+}
+
+/// A callee's body is shared among its callers and names no processor, so this waits until it is inlined.
+bool isForBmi2(const IntrinsicSite &site) {
+  Attribute processor = site.call.getFunction()->getFnAttribute("target-cpu");
+  SmallVector<StringRef> features;
+  if (processor.isValid())
+    X86::getFeaturesForCPU(processor.getValueAsString(), features);
+  return is_contained(features, "bmi2");
+}
+
 template <size_t Offset>
 Value *threadRoot(IntrinsicCall call) {
   Expansion &builder = call.builder;
@@ -131,6 +153,7 @@ Value *keepAlive(IntrinsicCall call) {
 Value *spinWait(IntrinsicCall call) { return call.builder.CreateIntrinsic(Intrinsic::x86_sse2_pause, {}); }
 
 constexpr IntrinsicMethod intrinsics[] = {
+    {"java/lang/Class", "getSuperclass", "", getSuperclass},
     {"java/lang/Class", "isAssignableFrom", "", isAssignableFrom},
     {"java/lang/Class", "isInstance", "", isInstance},
     {"java/lang/Double", "doubleToRawLongBits", "", sameBits},
@@ -138,14 +161,18 @@ constexpr IntrinsicMethod intrinsics[] = {
     {"java/lang/Float", "floatToRawIntBits", "", sameBits},
     {"java/lang/Float", "intBitsToFloat", "", sameBits},
     {"java/lang/Integer", "bitCount", "", countBits<Intrinsic::ctpop>},
+    {"java/lang/Integer", "compress", "", asLlvmIntrinsic<Intrinsic::x86_bmi_pext_32>, isForBmi2},
     {"java/lang/Integer", "divideUnsigned", "", divideUnsigned<Instruction::UDiv>},
+    {"java/lang/Integer", "expand", "", asLlvmIntrinsic<Intrinsic::x86_bmi_pdep_32>, isForBmi2},
     {"java/lang/Integer", "numberOfLeadingZeros", "", countBits<Intrinsic::ctlz>},
     {"java/lang/Integer", "numberOfTrailingZeros", "", countBits<Intrinsic::cttz>},
     {"java/lang/Integer", "remainderUnsigned", "", divideUnsigned<Instruction::URem>},
     {"java/lang/Integer", "reverse", "", asLlvmIntrinsic<Intrinsic::bitreverse>},
     {"java/lang/Integer", "reverseBytes", "", asLlvmIntrinsic<Intrinsic::bswap>},
     {"java/lang/Long", "bitCount", "", countBits<Intrinsic::ctpop>},
+    {"java/lang/Long", "compress", "", asLlvmIntrinsic<Intrinsic::x86_bmi_pext_64>, isForBmi2},
     {"java/lang/Long", "divideUnsigned", "", divideUnsigned<Instruction::UDiv>},
+    {"java/lang/Long", "expand", "", asLlvmIntrinsic<Intrinsic::x86_bmi_pdep_64>, isForBmi2},
     {"java/lang/Long", "numberOfLeadingZeros", "", countBits<Intrinsic::ctlz>},
     {"java/lang/Long", "numberOfTrailingZeros", "", countBits<Intrinsic::cttz>},
     {"java/lang/Long", "remainderUnsigned", "", divideUnsigned<Instruction::URem>},
@@ -219,10 +246,13 @@ bool isIntrinsic(const Method &method) {
 
 bool expandIntrinsic(Unit &unit, CallBase &call, const Method &method, ArrayRef<Facts> facts) {
   const IntrinsicMethod *row = findIntrinsic(method);
-  if (call.hasFnAttr(fallbackAttribute) || (row && row->applies && !row->applies({unit, call, facts})))
+  bool waits = row && row->applies && !row->applies({unit, call, facts});
+  // A callee's shared body keeps the call, as one of its callers may pass what the better form needs.
+  if (call.hasFnAttr(fallbackAttribute) ||
+      (waits && (!hasKernel(method) || call.getFunction()->hasInternalLinkage())))
     return false;
   Expansion builder(unit, call);
-  if (hasKernel(method)) {
+  if (hasKernel(method) && (waits || !row)) {
     KernelCall kernel = callKernel(builder, method, builder.arguments());
     builder.fallBackIf(kernel.isDeclined);
     builder.finish(kernel.result);

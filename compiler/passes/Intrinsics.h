@@ -32,6 +32,9 @@ struct IntrinsicMethod {
   bool hasGeneralForm = false;
 };
 
+/// The runtime's function that copies elements between arrays of references.
+constexpr const char *copyReferencesLeaf = "jaotCopyReferences";
+
 /// Whether expandIntrinsic might take a call of this method.
 bool isIntrinsic(const Method &method);
 /// Replaces the call, if it can.

@@ -122,10 +122,7 @@ void exitMonitor(Expansion &builder) {
 }
 
 void checkInitialized(Expansion &builder) {
-  Value *address = builder.metadataField(builder.argument(0), offsetof(Class, state));
-  Value *state = builder.load(address, Type::Byte, nullptr, AtomicOrdering::Acquire);
-  Value *isReady =
-      builder.CreateICmpEQ(state, builder.getInt32(static_cast<uint32_t>(ClassState::Initialized)));
+  Value *isReady = builder.isInitialized(builder.argument(0));
   builder.leaveRarelyIf(builder.CreateNot(isReady),
                         slowPath(builder, Entry::InitializeClass, builder.argument(0)));
 }

@@ -16,14 +16,36 @@ Value *vtableSlot(Builder &builder, Value *klass, const Method &method) {
       klass, static_cast<int64_t>(sizeof(Class) + method.dispatchIndex * sizeof(CodeAddress)));
 }
 
-Value *lowerMarker(Expansion &builder, Marker marker) {
+/// A class that implements the interface, and that a guard compares this object's with.
+Class *guardedClassOf(const Unit &unit, const Value *object, const Class *wanted) {
+  if (!wanted || !wanted->isInterface() || isa<Constant>(object))
+    return nullptr;
+  for (const User *user : object->users())
+    if (unit.markerOf(user) == Marker::ClassOf)
+      for (const User *compare : user->users())
+        if (Class *klass = isa<ICmpInst>(compare) ? metadataOf<Class>(compare->getOperand(1)) : nullptr;
+            klass && klass->isSubtypeOf(*wanted))
+          return klass;
+  return nullptr;
+}
+
+Value *lowerMarker(Expansion &builder, Marker marker, Tier tier) {
   Unit &unit = builder.unit;
   Value *first = builder.argument(0);
   auto passes = [&](Value *object, bool ifNull, function_ref<Value *(Value *)> test) {
     return shortCircuit(builder, builder.CreateIsNull(object), builder.getInt1(ifNull),
                         [&] { return test(builder.call(Marker::ClassOf, object)); });
   };
-  auto isWanted = [&](Value *klass) { return isSubtype(builder, klass, builder.argument(1)); };
+  auto isWanted = [&](Value *klass) {
+    auto test = [&] { return isSubtype(builder, klass, builder.argument(1)); };
+    // LLVM merges this comparison with the guard's, which leaves the look-up to the rare path.
+    bool isBusy =
+        tier == Tier::Optimized && !builder.GetInsertBlock()->getParent()->hasFnAttribute(bulkAttribute);
+    Class *likely = isBusy ? guardedClassOf(unit, first, metadataOf<Class>(builder.argument(1))) : nullptr;
+    return likely ? shortCircuit(builder, builder.CreateICmpEQ(klass, unit.address(likely)),
+                                 builder.getTrue(), test, /*isUsual=*/true)
+                  : test();
+  };
 
   switch (marker) {
   case Marker::InstanceOf: return passes(first, false, isWanted);
@@ -118,7 +140,7 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier) {
   for (CallBase *call : callsLastFirst(function)) {
     if (std::optional<Marker> marker = unit.markerOf(call); marker && needsClass(*marker)) {
       Expansion builder(unit, *call);
-      builder.finish(lowerMarker(builder, *marker));
+      builder.finish(lowerMarker(builder, *marker, tier));
     } else if (std::optional<Callee> callee = unit.calleeOf(*call)) {
       if (callee->kind == Callee::Direct && callee->method->isCompiled)
         continue;

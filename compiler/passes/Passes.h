@@ -28,6 +28,8 @@ bool splitMerges(Unit &unit, Function &function);
 bool forwardFreshFields(Unit &unit, Function &function);
 /// Peels one turn off one loop that walks a chain of new objects.
 bool peelWalks(Unit &unit, Function &function);
+/// Lets code that only reads what an enum's `values()` gives read the original.
+void shareEnumValues(Unit &unit, Function &function);
 /// Turns a throw that the same function catches into a branch.
 bool branchLocalThrows(Unit &unit, Function &function);
 /// Expands calls, type tests and whatever else needs a look at a class.
@@ -39,6 +41,8 @@ void lowerTypesAndCalls(Unit &unit, Function &function, Tier tier);
 bool replaceScalars(Unit &unit, Function &function);
 /// Allocates each remaining object only when and if it escapes.
 void delayAllocations(Unit &unit, Function &function);
+/// Tests before a loop whether the classes that it needs are initialized.
+bool hoistInitializationChecks(Unit &unit, Function &function);
 /// Moves the rare calls that keep a loop from being optimized out of it.
 bool makeSideExits(Function &function);
 /// Peels the first turn off each inner loop that repeats a check whose outcome cannot change.

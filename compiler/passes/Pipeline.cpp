@@ -122,6 +122,8 @@ void Pipeline::translate(std::span<Method *const> methods) {
     function->addFnAttr("frame-pointer", "non-leaf");
     function->addFnAttr("disable-tail-calls", "true"); // Each call is a frame of a stack trace.
     function->addFnAttr("target-cpu", options.cpu);
+    // LLVM would branch to a narrow division where it can. Today that saves less than a wrong guess costs.
+    function->addFnAttr("target-features", "-idivq-to-divl");
     if (tier == Tier::Quick || options.level == OptimizationLevel::Os)
       function->addFnAttr(Attribute::OptimizeForSize);
     if (options.debugInfo && options.level == OptimizationLevel::O0)
@@ -191,8 +193,11 @@ void Pipeline::optimize() {
       continue;
     }
     if (hasLoop(*function)) {
-      if (!function->hasFnAttribute(bulkAttribute) && !function->hasOptSize() && makeSideExits(*function))
-        run(scalar, *function);
+      if (!function->hasFnAttribute(bulkAttribute) && !function->hasOptSize()) {
+        bool hasHoisted = hoistInitializationChecks(unit, *function);
+        if (makeSideExits(*function) || hasHoisted)
+          run(scalar, *function);
+      }
       run(rotation, *function);
       if (options.level != OptimizationLevel::Os && peelLoops(*function, functionAnalyses))
         run(peeled, *function);

@@ -6,12 +6,15 @@
 #include "compiler/passes/Temperature.h"
 
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace jaot::ir {
 namespace {
 
 constexpr unsigned maxCopies = 3;
 constexpr size_t maxCopiedInstructions = 1500;
+constexpr size_t maxShortRegion = 120;
 constexpr size_t maxFunctionInstructions = 8000;
 
 /// The blocks between a phi and its uses, its own first. Only that one is entered from outside.
@@ -51,6 +54,36 @@ SetVector<Edge> otherEdges(const Unit &unit, PHINode &phi, const Temperature &te
   return usual > 0 ? others : SetVector<Edge>();
 }
 
+/// Whether the objects that it merges could vanish: it is read and has its methods called, but is not kept.
+bool isOnlyExamined(const Unit &unit, const Instruction &merge) {
+  return all_of(merge.uses(), [&](const Use &use) {
+    auto *call = dyn_cast<CallBase>(use.getUser());
+    return call ? use.getOperandNo() == 0 && (unit.markerOf(call) || unit.calleeOf(*call))
+                : isa<GetElementPtrInst, ICmpInst, PHINode, SelectInst>(use.getUser());
+  });
+}
+
+/// A choice between a new object and a constant one, as an Optional's filter makes, becomes a merge.
+void branchOnChoices(const Unit &unit, Function &function) {
+  SmallVector<SelectInst *> choices;
+  for (Instruction &instruction : instructions(function))
+    if (auto *choice = dyn_cast<SelectInst>(&instruction);
+        choice &&
+        any_of(choice->operands(), [&](Value *input) { return unit.asMarker(input, Marker::NewInstance); }) &&
+        any_of(choice->operands(), [&](Value *input) { return unit.heapAddressOf(input); }) &&
+        isOnlyExamined(unit, *choice))
+      choices.push_back(choice);
+  for (SelectInst *choice : choices) {
+    BasicBlock *before = choice->getParent();
+    Instruction *taken = SplitBlockAndInsertIfThen(choice->getCondition(), choice->getIterator(), false);
+    PHINode *merge = PHINode::Create(choice->getType(), 2, "", choice->getIterator());
+    merge->addIncoming(choice->getTrueValue(), taken->getParent());
+    merge->addIncoming(choice->getFalseValue(), before);
+    choice->replaceAllUsesWith(merge);
+    choice->eraseFromParent();
+  }
+}
+
 bool splitOne(Unit &unit, Function &function) {
   DominatorTree dominators(function);
   Temperature temperature(function, dominators);
@@ -75,9 +108,13 @@ bool splitOne(Unit &unit, Function &function) {
       });
       bool isNew = any_of(phi.incoming_values(),
                           [&](Value *input) { return unit.asMarker(input, Marker::NewInstance); });
-      if (((hasLoop && isNew) || isReceiver) && size <= maxCopiedInstructions &&
+      bool isShortLived = size <= maxShortRegion && isOnlyExamined(unit, phi);
+      if (((isNew && (hasLoop || isShortLived)) || isReceiver) && size <= maxCopiedInstructions &&
           none_of(predecessors(&block), [&](BasicBlock *from) { return region.contains(from); })) {
         divertToCopy(region, others.getArrayRef());
+        for (BasicBlock &each : function) // So that the next merge sees the objects themselves.
+          if (each.getSinglePredecessor())
+            FoldSingleEntryPHINodes(&each);
         return true;
       }
     }
@@ -88,6 +125,7 @@ bool splitOne(Unit &unit, Function &function) {
 } // namespace
 
 bool splitMerges(Unit &unit, Function &function) {
+  branchOnChoices(unit, function);
   bool changed = false;
   while (function.getInstructionCount() < maxFunctionInstructions && splitOne(unit, function))
     changed = true;

@@ -1,6 +1,7 @@
 #include "compiler/passes/Temperature.h"
 
 #include "compiler/analysis/Profile.h"
+#include "compiler/frontend/Expansion.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
@@ -64,11 +65,16 @@ CompactCalls::CompactCalls(Kind kind, Function &function, Tier tier) {
   DominatorTree dominators(function);
   Temperature temperature(function, dominators);
   bool savesSpace = function.hasOptSize() || (kind == Allocations && function.hasFnAttribute(bulkAttribute));
-  for (BasicBlock &block : function)
-    if (!temperature.isCold(&block) && (!savesSpace || temperature.loopDepth(&block) > 0))
-      for (Instruction &instruction : block)
-        if (isa<CallBase>(instruction))
-          expanded.insert(&instruction);
+  // What was fitted to a training may meet other receivers at every call.
+  bool expandsFallbacks =
+      kind == InterfaceCalls && !function.hasOptSize() && !function.hasFnAttribute(bulkAttribute);
+  for (BasicBlock &block : function) {
+    bool isBusy = !temperature.isCold(&block) && (!savesSpace || temperature.loopDepth(&block) > 0);
+    for (Instruction &instruction : block)
+      if (auto *call = dyn_cast<CallBase>(&instruction);
+          call && (isBusy || (expandsFallbacks && call->hasFnAttr(fallbackAttribute))))
+        expanded.insert(call);
+  }
 }
 
 } // namespace jaot::ir

@@ -2,6 +2,8 @@
 
 #include "compiler/passes/Facts.h"
 
+#include <llvm/IR/MDBuilder.h>
+
 namespace jaot::ir {
 
 Value *interfaceEntry(Builder &builder, Value *klass, Class &interface) {
@@ -17,11 +19,14 @@ Value *namesInterface(Builder &builder, Value *entry, Class &interface) {
                               builder.unit.address(&interface));
 }
 
-Value *shortCircuit(Builder &builder, Value *condition, Value *known, function_ref<Value *()> otherwise) {
+Value *shortCircuit(Builder &builder, Value *condition, Value *known, function_ref<Value *()> otherwise,
+                    bool isUsual) {
   BasicBlock *start = builder.GetInsertBlock();
   BasicBlock *done = builder.newBlock();
   BasicBlock *more = builder.newBlock();
-  builder.CreateCondBr(condition, done, more);
+  builder.CreateCondBr(condition, done, more,
+                       isUsual ? MDBuilder(builder.getContext()).createBranchWeights(usualWeight, 1)
+                               : nullptr);
   builder.SetInsertPoint(more);
   Value *computed = otherwise();
   BasicBlock *end = builder.CreateBr(done)->getParent();
@@ -58,7 +63,15 @@ Value *isSubtype(Builder &builder, Value *klass, Value *wanted) {
     return builder.CreateICmpEQ(builder.loadMetadata(klass, known->checkOffset), wanted);
   if (known->component && !known->component->super)
     return builder.isObjectArrayClass(klass);
-  return shortCircuit(builder, builder.CreateICmpEQ(klass, wanted), builder.getTrue(), isSecondarySubtype);
+  return shortCircuit(builder, builder.CreateICmpEQ(klass, wanted), builder.getTrue(), [&]() -> Value * {
+    if (!known->component)
+      return isSecondarySubtype();
+    return shortCircuit(builder, builder.CreateNot(builder.isObjectArrayClass(klass)), builder.getFalse(),
+                        [&] {
+                          return isSubtype(builder, builder.loadMetadata(klass, offsetof(Class, component)),
+                                           builder.unit.address(known->component));
+                        });
+  });
 }
 
 } // namespace jaot::ir

@@ -12,6 +12,7 @@ Value *interfaceEntry(Builder &builder, Value *klass, Class &interface);
 Value *namesInterface(Builder &builder, Value *entry, Class &interface);
 
 /// `condition ? known : otherwise()`, with the second part in a block of its own.
-Value *shortCircuit(Builder &builder, Value *condition, Value *known, function_ref<Value *()> otherwise);
+Value *shortCircuit(Builder &builder, Value *condition, Value *known, function_ref<Value *()> otherwise,
+                    bool isUsual = false);
 
 } // namespace jaot::ir

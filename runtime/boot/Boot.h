@@ -9,6 +9,9 @@
 // The build-time functions run on one thread, which the first of them attaches. They read the store.
 #pragma once
 
+#include "runtime/heap/Layout.h"
+
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -29,14 +32,12 @@ using BootError = std::optional<std::string>;
 /// Runs those initializers of the loaded JDK classes whose results cannot depend on the machine.
 [[nodiscard]] BootError initializePureJdkClasses();
 
-struct SnapshotBytes {
-  std::span<const uint8_t> metadata; // Belongs at layout::snapshotMetadata.
-  std::span<const uint8_t> heap;     // Belongs at layout::snapshotHeap.
-};
+/// For each of layout::snapshotRegions.
+using SnapshotBytes = std::array<std::span<const uint8_t>, std::size(layout::snapshotRegions)>;
 
 /// Moves all that lives into the snapshot. No Java may run afterwards, and no stack may hold a reference.
 void freezeSnapshot();
-/// After freezeSnapshot. An executable maps both regions writable.
+/// After freezeSnapshot. An executable maps every region writable.
 SnapshotBytes detachSnapshot();
 /// Detaches the snapshot and writes it.
 [[nodiscard]] BootError saveSnapshot(const std::string &path);

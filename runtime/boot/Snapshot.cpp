@@ -1,5 +1,4 @@
-// The snapshot as a file of the pack: a page with the sizes of its two regions, and then each, padded to
-// pages.
+// The snapshot as a file of the pack: a page with the sizes of its regions, and then each, padded to pages.
 #include "runtime/boot/BootState.h"
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Heap.h"
@@ -7,6 +6,7 @@
 #include "runtime/support/Concat.h"
 #include "runtime/threads/Lifecycle.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -20,11 +20,12 @@ constexpr size_t pageSize = 4096;
 constexpr size_t toPages(size_t size) { return (size + pageSize - 1) / pageSize * pageSize; }
 
 struct Header {
-  size_t metadataSize;
-  size_t heapSize;
+  std::array<size_t, std::tuple_size_v<SnapshotBytes>> sizes;
 
-  size_t heapOffset() const { return pageSize + toPages(metadataSize); }
-  size_t fileSize() const { return heapOffset() + toPages(heapSize); }
+  size_t offsetOf(size_t region) const {
+    return region == 0 ? pageSize : offsetOf(region - 1) + toPages(sizes[region - 1]);
+  }
+  size_t fileSize() const { return offsetOf(sizes.size()); }
 };
 
 using File = std::unique_ptr<FILE, decltype([](FILE *file) { std::fclose(file); })>;
@@ -41,32 +42,42 @@ bool mapPrivately(FILE *file, size_t offset, size_t size, uintptr_t address) {
 }
 
 bool mapRegions(FILE *file, const Header &header) {
-  return mmap(reinterpret_cast<void *>(layout::snapshotMetadata),
-              layout::snapshotEnd - layout::snapshotMetadata, PROT_READ | PROT_WRITE,
-              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED &&
-         mapPrivately(file, pageSize, header.metadataSize, layout::snapshotMetadata) &&
-         mapPrivately(file, header.heapOffset(), header.heapSize, layout::snapshotHeap);
+  bool isMapped =
+      mmap(reinterpret_cast<void *>(layout::snapshotMetadata), layout::snapshotEnd - layout::snapshotMetadata,
+           PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
+           0) != MAP_FAILED;
+  for (size_t region = 0; isMapped && region < header.sizes.size(); ++region)
+    isMapped =
+        mapPrivately(file, header.offsetOf(region), header.sizes[region], layout::snapshotRegions[region]);
+  return isMapped;
 }
 
 } // namespace
 
 void freezeSnapshot() {
   unbindMainThreadObject();
-  freezeHeap();
+  freezeHeap(arrayClassOf(primitiveClass(Type::Byte)));
 }
 
 SnapshotBytes detachSnapshot() {
   detachClassesFromProcess();
-  return {snapshotMetadataBytes(), snapshotHeapBytes()};
+  SnapshotBytes regions;
+  std::ranges::transform(layout::snapshotRegions, regions.begin(), [](uintptr_t start) {
+    return start == layout::snapshotHeap ? snapshotHeapBytes() : snapshotMetadataBytes(start);
+  });
+  return regions;
 }
 
 BootError saveSnapshot(const std::string &path) {
-  auto [metadata, heap] = detachSnapshot();
-  Header header{metadata.size(), heap.size()};
+  SnapshotBytes regions = detachSnapshot();
+  Header header{};
+  std::ranges::transform(regions, header.sizes.begin(), std::ranges::size);
   File file(std::fopen(path.c_str(), "wbe"));
-  if (!file || !writePadded(file.get(), &header, sizeof header) ||
-      !writePadded(file.get(), metadata.data(), metadata.size()) ||
-      !writePadded(file.get(), heap.data(), heap.size()) || std::fflush(file.get()) != 0)
+  auto write = [&](std::span<const uint8_t> bytes) {
+    return writePadded(file.get(), bytes.data(), bytes.size());
+  };
+  if (!file || !writePadded(file.get(), &header, sizeof header) || !std::ranges::all_of(regions, write) ||
+      std::fflush(file.get()) != 0)
     return concat("cannot write ", path, ": ", std::strerror(errno));
   return std::nullopt;
 }

@@ -1,13 +1,14 @@
 // Moves the build's live objects into the snapshot.
-#include "runtime/heap/Freeze.h"
-
 #include "runtime/heap/HandleTable.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/heap/InternTable.h"
 #include "runtime/heap/Shape.h"
 #include "runtime/heap/SnapshotHeap.h"
-#include "runtime/loader/Loading.h"
+#include "runtime/loader/Known.h"
+#include "runtime/loader/Mirrors.h"
+#include "runtime/loader/NameTable.h"
 #include "runtime/support/Fatal.h"
+#include "runtime/support/Slack.h"
 #include "runtime/threads/Safepoint.h"
 
 #include <sys/mman.h>
@@ -20,41 +21,76 @@ using namespace gc;
 
 namespace {
 
+constinit KnownField<Object *> linkedSites("java/lang/Class", "linkedSites");
+
+bool isMirror(const Object &object) { return object.klass->name == "java/lang/Class"; }
+
 /// Copies depth first, so that what a class's code reads together shares pages. The originals stay intact:
 /// they are ordinary garbage afterwards.
 class Freezer {
 public:
+  explicit Freezer(Class &byteArrays) : byteArrays(byteArrays) {}
+
   void freezeFrom(Ref &root) {
     forward(root);
     while (!unscanned.empty()) {
       Object &object = *unscanned.back();
       unscanned.pop_back();
-      forEachSlot(object, [&](Ref &slot) { forward(slot); });
+      Ref *links = isMirror(object) ? &object.at<Ref>(linkedSites.field().offset) : nullptr;
+      forEachSlot(object, [&](Ref &slot) {
+        if (&slot != links)
+          forward(slot);
+        else if (slot.bits)
+          linkingClasses.push_back(&classOf(static_cast<Mirror &>(object)));
+      });
     }
   }
 
-  /// Compiled code has the literals' addresses. Slack after a few of them, chosen by their text, lets the
-  /// rest stay where they were when one is edited, and so keeps their users in the object cache. What a short
-  /// run cannot take up, a long one does.
+  void freezeIfMirror(Ref &root) {
+    if (!root.bits || !isMirror(*root.get()))
+      return;
+    freezeFrom(root);
+    leaveSlackAfter(classOf(static_cast<Mirror &>(*root.get())));
+  }
+
+  /// Compiled code has no use for these tables, and any new lambda or concatenation may enlarge one.
+  void freezeLinkTables() {
+    for (size_t index = 0; index < linkingClasses.size();
+         ++index) { // NOLINT(modernize-loop-convert): it grows
+      Class &klass = *linkingClasses[index];
+      freezeFrom(klass.mirror()->at<Ref>(linkedSites.field().offset));
+      leaveSlackAfter(klass);
+    }
+  }
+
   void freezeLiteral(Ref &root) {
-    constexpr size_t shortRun = 16;
-    constexpr size_t longRun = 512;
-    constexpr size_t slackPerLiteral = 8;
+    constexpr size_t usualLiteralSize = 64;
     Address start = top;
     freezeFrom(root);
-    size_t hash = std::hash<std::string_view>()({static_cast<const char *>(memoryAt(last)), top - last});
-    if (top == start || snapshotTop() == layout::snapshotHeap || hash % shortRun != 0)
+    if (top != start)
+      alignTo(slackAlignmentAfter(hashName({static_cast<const char *>(memoryAt(last)), top - last}),
+                                  usualLiteralSize));
+  }
+
+  /// Only a program's objects are ever moved by an edit.
+  void alignTo(size_t alignment) {
+    if (snapshotTop() == layout::snapshotHeap || top % alignment == 0)
       return;
     Address data = top + layout::arrayDataOffset(Type::Byte);
     auto &slack = static_cast<Array &>(objectAt(top));
-    top = alignUp(data, (hash % longRun == 0 ? longRun : shortRun) * slackPerLiteral);
-    slack.klass = primitiveClass(Type::Byte).arrayClass;
+    top = alignUp(data, alignment);
+    slack.klass = &byteArrays;
     slack.length = static_cast<jint>(top - data);
   }
 
   Address top = snapshotTop();
 
 private:
+  void leaveSlackAfter(const Class &klass) {
+    constexpr size_t usualSizeOfMirrorAndStatics = 256;
+    alignTo(slackAlignmentAfter(hashName(klass.name), usualSizeOfMirrorAndStatics));
+  }
+
   void forward(Ref &slot) {
     if (addressOf(slot.get()) < layout::heap)
       return;
@@ -76,12 +112,12 @@ private:
     return frozen;
   }
 
+  Class &byteArrays;
   std::unordered_map<uint32_t, Ref> copies;
   std::vector<Object *> unscanned;
+  std::vector<Class *> linkingClasses;
   Address last = top;
 };
-
-constinit Address literalsStart = layout::snapshotHeap;
 
 void mapSnapshotHeap() {
   if (mmap(memoryAt(layout::snapshotHeap), layout::snapshotEnd - layout::snapshotHeap, PROT_READ | PROT_WRITE,
@@ -89,38 +125,38 @@ void mapSnapshotHeap() {
     fatal("there is not enough address space for the snapshot");
 }
 
-void freezeReachableObjects() {
-  Freezer freezer;
+void freezeReachableObjects(Class &byteArrays) {
+  Freezer freezer(byteArrays);
   auto freezeThreadRoot = [&](Object *&root) {
     Ref slot = Ref::to(root);
     freezer.freezeFrom(slot);
     root = slot.get();
   };
   visitThreadRoots({[](const void *, const void *) {}, freezeThreadRoot}, false);
-  for (HandleChunk *chunk : changedHandleChunks())
-    if (chunk->kind != HandleKind::Weak)
-      for (Ref &slot : chunk->slots)
-        freezer.freezeFrom(slot);
+  auto freezeHandles = [&](bool areWeak, void (Freezer::*freeze)(Ref &)) {
+    for (HandleChunk *chunk : changedHandleChunks())
+      if ((chunk->kind == HandleKind::Weak) == areWeak)
+        for (Ref &slot : chunk->slots)
+          (freezer.*freeze)(slot);
+  };
+  freezeHandles(false, &Freezer::freezeIfMirror);
+  freezer.alignTo(ampleSlack);
+  freezeHandles(false, &Freezer::freezeFrom);
   forEachSnapshotObject(
       [&](Object &object) { forEachSlot(object, [&](Ref &slot) { freezer.freezeFrom(slot); }); });
-  literalsStart = freezer.top;
-  for (HandleChunk *chunk : changedHandleChunks())
-    if (chunk->kind == HandleKind::Weak)
-      for (Ref &slot : chunk->slots)
-        freezer.freezeLiteral(slot);
+  freezer.alignTo(ampleSlack);
+  freezeHandles(true, &Freezer::freezeLiteral);
+  freezer.alignTo(ampleSlack);
+  freezer.freezeLinkTables();
   extendSnapshot(freezer.top);
 }
 
 } // namespace
 
-std::span<const uint8_t> frozenObjectsBeforeLiterals() {
-  return snapshotHeapBytes().first(literalsStart - layout::snapshotHeap);
-}
-
-void freezeHeap() {
+void freezeHeap(Class &byteArrays) {
   if (snapshotTop() == layout::snapshotHeap)
     mapSnapshotHeap();
-  atSafepoint([] { freezeReachableObjects(); });
+  atSafepoint([&] { freezeReachableObjects(byteArrays); });
   freezeInternTable();
 }
 

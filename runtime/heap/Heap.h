@@ -55,7 +55,8 @@ void retireAllocationBuffer(Thread &thread);
 /// Build time. Moves all that handles and the snapshot reach to the end of the snapshot's heap, in an order
 /// that depends on the object graph alone. No stack may hold a reference. Snapshot objects never move again.
 /// Weak references and handles count as strong.
-void freezeHeap();
+/// Gaps are filled with byte arrays.
+void freezeHeap(Class &byteArrays);
 /// The part of the snapshot's heap region in use. Its tables are metadata.
 std::span<const uint8_t> snapshotHeapBytes();
 

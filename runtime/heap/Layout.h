@@ -9,11 +9,13 @@
 
 namespace jaot::layout {
 
-// An executable is not position-independent. Its code lies below the card table; the two snapshot regions and
+// An executable is not position-independent. Its code lies below the card table; the snapshot's regions and
 // the store are segments of its own. brk starts up to 1 GB past the last of them, which is why run-time
 // metadata begins so much higher. jaot maps the same addresses at build time, so nothing is ever relocated.
 constexpr uintptr_t cardTable = 0x1800'0000;
-constexpr uintptr_t snapshotMetadata = 0x2000'0000;
+constexpr uintptr_t snapshotMetadata = 0x2000'0000; // Names and the VM's tables.
+constexpr uintptr_t snapshotClasses = 0x2600'0000;  // What running code reads.
+constexpr uintptr_t snapshotMembers = 0x2A00'0000;
 constexpr uintptr_t snapshotHeap = 0x3000'0000;
 constexpr uintptr_t snapshotEnd = 0x4000'0000;
 constexpr uintptr_t store = snapshotEnd;
@@ -23,6 +25,9 @@ constexpr uintptr_t runTimeMetadataEnd = 0x1'0000'0000;
 // From here on, neither a small int nor the address of metadata looks like a narrow reference.
 constexpr uintptr_t heap = 0x1'4000'0000;
 constexpr uintptr_t heapEnd = 0x8'0000'0000;
+
+/// Where each region of the snapshot starts. It may grow up to the next.
+constexpr uintptr_t snapshotRegions[] = {snapshotMetadata, snapshotClasses, snapshotMembers, snapshotHeap};
 
 constexpr bool inSnapshot(uintptr_t address) { return address >= snapshotMetadata && address < snapshotEnd; }
 

@@ -142,6 +142,18 @@ struct Searches {
   }
 };
 
+constexpr jint wordSize = 8;
+
+/// The bits in which the bytes before `end` differ, of which only the last `count` are wanted, and come
+/// first. Like OverlappingChunk it may read the headers, and it has no branch.
+uint64_t differingBits(BooleanArray &left, BooleanArray &right, jint end, jint count) {
+  uint64_t words[2];
+  std::memcpy(&words[0], left.data() + end - wordSize, wordSize);
+  std::memcpy(&words[1], right.data() + end - wordSize, wordSize);
+  unsigned halfUnwanted = 4 * (wordSize - count); // One shift cannot drop all 64.
+  return (words[0] ^ words[1]) >> halfUnwanted >> halfUnwanted;
+}
+
 template <class Search, class... Arguments>
 [[JAOT_AVX512]] KernelResult searchMasked(Search search, Arguments... arguments) {
   return search(Searches<MaskedChunk>(), arguments...);
@@ -178,14 +190,26 @@ extern "C" {
 KernelResult jaotKernelLatin1Equals(BooleanArray *left, BooleanArray *right) {
   if (!left || !right)
     return declined;
+  jint length = left->length;
+  if (length != right->length)
+    return false;
   // A short key has often just been written, and a masked load would wait for that to reach the cache.
-  if (left->length <= OverlappingChunk::size)
-    return Searches<OverlappingChunk>::equals(left, right);
-  return JAOT_SEARCH(equals, left, right);
+  if (length > 2 * wordSize)
+    return JAOT_SEARCH(equals, left, right);
+  jint count = std::min(length, wordSize);
+  return (differingBits(*left, *right, count, count) | differingBits(*left, *right, length, count)) == 0;
 }
 
 KernelResult jaotKernelLatin1Compare(BooleanArray *left, BooleanArray *right) {
-  return left && right ? JAOT_SEARCH(template compare<uint8_t>, left, right) : declined;
+  if (!left || !right)
+    return declined;
+  jint count = std::min({left->length, right->length, wordSize});
+  if (uint64_t bits = differingBits(*left, *right, count, count)) {
+    int index = std::countr_zero(bits) / 8;
+    return left->data()[index] - right->data()[index];
+  }
+  return count < wordSize ? left->length - right->length
+                          : JAOT_SEARCH(template compare<uint8_t>, left, right);
 }
 
 KernelResult jaotKernelUtf16Compare(BooleanArray *left, BooleanArray *right) {
@@ -221,7 +245,11 @@ KernelResult jaotKernelLatin1IndexOfChar(Array *text, jint character, jint from,
   if (from >= end)
     return -1;
   const uint8_t *bytes = from >= 0 ? bytesOf(text, 0, end) : nullptr;
-  return bytes ? JAOT_SEARCH(indexOfByte, bytes, static_cast<uint8_t>(character), from, end) : declined;
+  if (!bytes)
+    return declined;
+  if (end - from <= OverlappingChunk::size) // As in jaotKernelLatin1Equals.
+    return Searches<OverlappingChunk>::indexOfByte(bytes, static_cast<uint8_t>(character), from, end);
+  return JAOT_SEARCH(indexOfByte, bytes, static_cast<uint8_t>(character), from, end);
 }
 
 KernelResult jaotKernelLatin1LastIndexOfChar(BooleanArray *text, jint character, jint from) {

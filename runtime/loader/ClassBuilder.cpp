@@ -8,6 +8,7 @@
 #include "runtime/loader/Loader.h"
 #include "runtime/stack/CompiledCalls.h"
 #include "runtime/support/Concat.h"
+#include "runtime/support/Slack.h"
 
 #include <algorithm>
 
@@ -195,6 +196,10 @@ Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedF
     padIfContended(klass, *file);
   buildVtable(klass, plan);
   buildInterfaceTable(klass);
+
+  constexpr size_t usualClassSize = 256;
+  if (isBuildTime)
+    leaveSlackInMetadata(slackAlignmentAfter(hashName(name), usualClassSize));
 
   klass.parsedFile = file.release();
   return klass;

@@ -15,6 +15,8 @@
 #include "runtime/profile/RecordedClasses.h"
 #include "runtime/support/Hex.h"
 
+#include <unordered_map>
+
 namespace jaot {
 namespace {
 
@@ -71,14 +73,25 @@ std::unique_ptr<LoadedFile> parse(Loader &loader, const ClassDefinition &definit
   return std::make_unique<LoadedFile>(std::move(*file));
 }
 
+/// A build counts each stem apart, so that a new lambda renames no other class's. No such number is
+/// higher than the count of all, from which a run goes on.
+uint32_t nextSerialFor(std::string_view stem) {
+  auto &count = persistentState<std::atomic<uint32_t>>(Subsystem::HiddenClasses);
+  if (!vmOptions().isBuildTime)
+    return ++count;
+  static uint32_t inherited = count;
+  static auto &countsByStem = *new std::unordered_map<std::string, uint32_t>;
+  ++count;
+  return inherited + ++countsByStem[std::string(stem)];
+}
+
 std::string chooseName(const Loader &loader, const ClassFile &file, const ClassDefinition &definition) {
   std::string_view expected = definition.expectedName;
   if (definition.isHidden) {
     constexpr size_t suffixDigits = 16;
     constexpr size_t longestStem = UINT16_MAX - maxArrayDimensions - 2 * suffixDigits;
-    uint32_t serial = ++persistentState<std::atomic<uint32_t>>(Subsystem::HiddenClasses);
-    return concat((expected.empty() ? file.name() : expected).substr(0, longestStem), "+0x",
-                  toHex(serial, suffixDigits));
+    std::string_view stem = (expected.empty() ? file.name() : expected).substr(0, longestStem);
+    return concat(stem, "+0x", toHex(nextSerialFor(stem), suffixDigits));
   }
   if (!expected.empty() && expected != file.name())
     raise(noClassDefFound, expected, " (wrong name: ", file.name(), ')');

@@ -36,6 +36,8 @@ struct Region {
 /// Lies at the start of the snapshot's metadata.
 struct SnapshotHeader {
   Region region;
+  Range classes;
+  Range members;
   Compact<void> slots[static_cast<size_t>(Subsystem::Count)];
 };
 
@@ -50,7 +52,7 @@ constexpr size_t smallestChunk = 1024;
 
 // Not the VM's Mutex, whose waiters are safe: nothing here may be a safepoint.
 constinit std::mutex mutex;
-constinit bool isBuildTime = false;
+constinit MetadataMode mode = MetadataMode::RunTime;
 constinit Region runTimeRegion{.free = {layout::runTimeMetadata, layout::runTimeMetadata}};
 constinit FreeBlock *freeBlocks[32] = {}; // By the logarithm of their size.
 
@@ -64,16 +66,27 @@ Range mapRegion(uintptr_t start, uintptr_t end) {
   return {start, end};
 }
 
-Region &currentRegion() { return isBuildTime ? header().region : runTimeRegion; }
+bool isBuildTime() { return mode != MetadataMode::RunTime; }
+
+Region &currentRegion() { return isBuildTime() ? header().region : runTimeRegion; }
+
+void *claimInSnapshot(Range &range, size_t size, size_t alignment) {
+  void *block = range.tryClaim(size, alignment);
+  if (!block)
+    fatal("out of memory for class metadata");
+  return block;
+}
 
 /// The run-time region is mapped as it fills, so that it fits under `ulimit -v`.
 void *claim(size_t size) {
   constexpr size_t growth = size_t{4} << 20;
   Range &free = currentRegion().free;
+  if (isBuildTime())
+    return claimInSnapshot(free, size, blockAlignment);
   for (;;) {
     if (void *block = free.tryClaim(size, blockAlignment))
       return block;
-    if (isBuildTime || free.end == layout::runTimeMetadataEnd)
+    if (free.end == layout::runTimeMetadataEnd)
       fatal("out of memory for class metadata");
     free.end = mapRegion(free.end, free.end + growth).end;
   }
@@ -99,12 +112,13 @@ std::unordered_map<std::string_view, Symbol> &sharedSymbols() {
 
 } // namespace
 
-void initializeMetadata(MetadataMode mode) {
-  isBuildTime = mode != MetadataMode::RunTime;
+void initializeMetadata(MetadataMode chosen) {
+  mode = chosen;
   if (mode == MetadataMode::Fresh) {
-    Range all = mapRegion(layout::snapshotMetadata, layout::snapshotHeap);
-    all.tryClaim(sizeof(SnapshotHeader), blockAlignment);
-    header().region.free = all;
+    mapRegion(layout::snapshotMetadata, layout::snapshotHeap);
+    header().region.free = {layout::snapshotMetadata + sizeof(SnapshotHeader), layout::snapshotClasses};
+    header().classes = {layout::snapshotClasses, layout::snapshotMembers};
+    header().members = {layout::snapshotMembers, layout::snapshotHeap};
   }
 }
 
@@ -113,13 +127,28 @@ void *allocateMetadata(size_t size) {
   return claim(size);
 }
 
-std::span<const uint8_t> snapshotMetadataBytes() {
-  return {reinterpret_cast<const uint8_t *>(layout::snapshotMetadata),
-          header().region.free.top - layout::snapshotMetadata};
+std::span<const uint8_t> snapshotMetadataBytes(uintptr_t region) {
+  const Range &free = region == layout::snapshotClasses   ? header().classes
+                      : region == layout::snapshotMembers ? header().members
+                                                          : header().region.free;
+  return {reinterpret_cast<const uint8_t *>(region), free.top - region};
 }
 
-size_t metadataSize() {
-  return snapshotMetadataBytes().size() + (runTimeRegion.free.top - layout::runTimeMetadata);
+size_t snapshotMetadataSize() {
+  size_t size = 0;
+  for (uintptr_t region : {layout::snapshotMetadata, layout::snapshotClasses, layout::snapshotMembers})
+    size += snapshotMetadataBytes(region).size();
+  return size;
+}
+
+size_t metadataSize() { return snapshotMetadataSize() + (runTimeRegion.free.top - layout::runTimeMetadata); }
+
+void leaveSlackInMetadata(size_t alignment) {
+  if (mode != MetadataMode::Continued)
+    return;
+  std::lock_guard lock(mutex);
+  claimInSnapshot(header().classes, 0, alignment);
+  claimInSnapshot(header().members, 0, alignment);
 }
 
 Compact<void> &persistentSlot(Subsystem subsystem) { return header().slots[static_cast<size_t>(subsystem)]; }
@@ -174,14 +203,27 @@ MetadataArena MetadataArena::reclaimable() {
 }
 
 void *MetadataArena::allocateHot(size_t size) {
-  return chunks ? allocateCold(size, blockAlignment) : allocateMetadata(size);
+  if (chunks)
+    return allocateInChunk(size, blockAlignment);
+  std::lock_guard lock(mutex);
+  return isBuildTime() ? claimInSnapshot(header().classes, size, blockAlignment) : claim(size);
+}
+
+void *MetadataArena::allocateMembers(size_t size, size_t alignment) {
+  if (!isBuildTime())
+    return allocateCold(size, alignment);
+  std::lock_guard lock(mutex);
+  return claimInSnapshot(header().members, size, alignment);
 }
 
 void *MetadataArena::allocateCold(size_t size, size_t alignment) {
-  if (!chunks) {
-    std::lock_guard lock(mutex);
-    return claimCold(size, alignment);
-  }
+  if (chunks)
+    return allocateInChunk(size, alignment);
+  std::lock_guard lock(mutex);
+  return claimCold(size, alignment);
+}
+
+void *MetadataArena::allocateInChunk(size_t size, size_t alignment) {
   if (void *block = chunks->free.tryClaim(size, alignment))
     return block;
   chunks = Chunk::make(size, chunks);
@@ -189,14 +231,14 @@ void *MetadataArena::allocateCold(size_t size, size_t alignment) {
 }
 
 Symbol MetadataArena::makeSymbol(std::string_view text) {
-  if (isBuildTime)
+  if (isBuildTime())
     if (auto known = sharedSymbols().find(text); known != sharedSymbols().end())
       return known->second;
   auto *copy = new (allocateCold(sizeof(Symbol::Text) + text.size() + 1, alignof(Symbol::Text)))
       Symbol::Text{static_cast<uint16_t>(text.size())};
   text.copy(reinterpret_cast<char *>(copy + 1), text.size());
   Symbol symbol{copy};
-  if (isBuildTime)
+  if (isBuildTime())
     shareSymbol(symbol);
   return symbol;
 }

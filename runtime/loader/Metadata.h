@@ -17,13 +17,18 @@ enum class MetadataMode {
              // its top.
   RunTime,   // Leaves the snapshot's region as it is, and allocates in the run-time region.
 };
-void initializeMetadata(MetadataMode mode);
+void initializeMetadata(MetadataMode chosen);
 
 /// Zeroed, aligned to 8, never freed. Never a safepoint.
 void *allocateMetadata(size_t size);
-std::span<const uint8_t> snapshotMetadataBytes();
+/// By its start: what one of the snapshot's regions of metadata holds.
+std::span<const uint8_t> snapshotMetadataBytes(uintptr_t region);
+size_t snapshotMetadataSize();
 /// In bytes: the snapshot's, and all that has been claimed since.
 size_t metadataSize();
+
+/// When a program is built: the classes to come start at a multiple of this; see support/Slack.h.
+void leaveSlackInMetadata(size_t alignment);
 
 /// Each subsystem keeps what must outlive the snapshot in one struct, which starts out as zeros.
 enum class Subsystem {
@@ -79,10 +84,9 @@ public:
   /// For what running code reads. It is kept together, so that an executable touches few pages.
   void *allocateHot(size_t size);
   /// For what only linking and reflection read.
-  void *allocateCold(size_t size, size_t alignment);
   template <class T>
   CompactSpan<T> allocateArray(size_t count) {
-    return {count ? static_cast<T *>(allocateCold(count * sizeof(T), alignof(T))) : nullptr,
+    return {count ? static_cast<T *>(allocateMembers(count * sizeof(T), alignof(T))) : nullptr,
             static_cast<uint32_t>(count)};
   }
   /// At build time, equal symbols share their text.
@@ -93,6 +97,11 @@ public:
 
 private:
   struct Chunk;
+
+  void *allocateMembers(size_t size, size_t alignment);
+  void *allocateCold(size_t size, size_t alignment);
+  void *allocateInChunk(size_t size, size_t alignment);
+
   Compact<Chunk> chunks;
 };
 

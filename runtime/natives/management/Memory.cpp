@@ -21,7 +21,7 @@ Object *usage(bool ofHeap) {
   constexpr jlong noLimit = -1;
   if (!ofHeap) {
     size_t used = metadataSize();
-    return usageOf(snapshotMetadataBytes().size(), used, used, noLimit);
+    return usageOf(snapshotMetadataSize(), used, used, noLimit);
   }
   HeapUsage heap = heapUsage();
   return usageOf(vmOptions().initialHeap, heap.used, heap.committed, heap.maximum);

@@ -258,7 +258,7 @@ TEST_P(RandomGraph, MatchesItsModelAcrossTwoFreezings) {
     GraphAndModel graph(classes, GetParam(), 300);
     for (int freezing = 0; freezing < 2; ++freezing) {
       churn(graph, 1, 8'000);
-      freezeHeap();
+      freezeHeap(classes.bytes);
       graph.compare();
     }
     churn(graph, 3, 8'000);
