@@ -28,7 +28,7 @@ struct PackUse {
   llvm::DenseSet<Method *> dropped;
   /// Methods that are likely to run, the nearest to `main` first.
   std::vector<Method *> likelyRun;
-  /// Otherwise nothing but the digits in a JDK exception's message could depend on the locale's data.
+  /// Otherwise only the numbers and dates in a JDK exception's message depend on the locale.
   bool readsLocaleData = true;
 };
 

@@ -8,7 +8,7 @@
 
 namespace jaot {
 
-/// Every class of these modules is in the base snapshot, and compiled.
+/// These modules are in the base snapshot and compiled, but for a few classes that tools/BuildPack.cpp lists.
 constexpr std::string_view prebuiltModules[] = {"java.base", "java.logging"};
 
 inline bool isPrebuilt(std::string_view module) { return std::ranges::count(prebuiltModules, module) > 0; }

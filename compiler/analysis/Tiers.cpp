@@ -1,6 +1,7 @@
 #include "compiler/analysis/Tiers.h"
 
 #include "compiler/analysis/MethodTraits.h"
+#include "runtime/classfile/ClassFile.h"
 
 #include <algorithm>
 
@@ -19,6 +20,17 @@ constexpr PackRule packRules[] = {
 
 /// Straight code of this length fills a table, once.
 constexpr size_t tableFillerSize = 4000;
+
+/// As a charset's tables do, its strings would take room in every snapshot.
+bool hasLongLiterals(const Method &method) {
+  const ConstantPool &pool = method.holder->file().pool;
+  size_t length = 0;
+  forEachInstruction(method, [&](const Instruction &instruction) {
+    if (instruction.opcode == Opcode::Ldc && pool.tag(instruction.index) == ConstantTag::String)
+      length += pool.text(instruction.index).size();
+  });
+  return length > tableFillerSize;
+}
 
 Tier packTierOf(std::string_view className) {
   const PackRule *best = nullptr;
@@ -44,6 +56,8 @@ std::optional<Tier> chooseTier(const Method &method, ProgramKind kind) {
     return std::nullopt;
   if (isInitializer || (!hasLoop && traits.size > tableFillerSize && method.argumentSlots <= 1)) {
     // To interpret even a short initializer, an executable has to unpack its whole class.
+    if (inPack && hasLongLiterals(method))
+      return std::nullopt;
     if (inPack)
       return hasLoop || traits.size <= tableFillerSize ? std::optional(Tier::Quick) : std::nullopt;
     return hasLoop ? Tier::Optimized : Tier::Quick;

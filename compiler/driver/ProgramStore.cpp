@@ -14,9 +14,11 @@ namespace {
 
 constexpr int folderCompression = 6;
 
-/// The module's providers stay, as the boot layer names them.
+/// The names of zones, currencies and places. The module's providers stay, as the boot layer names them, and
+/// so do the formats of numbers and dates, which the JDK's exceptions use.
 bool isLocaleData(const JimageResource &resource) {
-  return resource.module == localeDataModule && resource.path.find("/ext/") != std::string::npos;
+  return resource.module == localeDataModule && resource.path.starts_with("sun/util/resources/") &&
+         resource.path.find("/ext/") != std::string::npos;
 }
 
 void addJdk(StoreWriter &writer, const ChosenModules &modules, bool withLocaleData) {

@@ -64,7 +64,8 @@ void explainModule(std::string_view name, const PackUse &use, const ChosenModule
   for (auto link = modules.find(name); link != modules.end(); link = modules.find(link->second.user))
     llvm::outs() << "  " << link->first << ' ' << link->second.text << link->second.user << '\n';
   if (name == localeDataModule && modules.contains(name) && !keepsLocaleData(modules, use))
-    llvm::outs() << "  its data is left out: the program is not seen to use a locale\n";
+    llvm::outs() << "  its names of zones, currencies and places are left out: the program is not seen to "
+                    "use a locale\n";
 }
 
 } // namespace

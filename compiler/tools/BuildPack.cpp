@@ -14,6 +14,7 @@
 #include "compiler/driver/Stages.h"
 #include "compiler/image/KeptClasses.h"
 #include "compiler/support/Files.h"
+#include "runtime/boot/NamePatterns.h"
 #include "runtime/boot/Options.h"
 #include "runtime/store/Store.h"
 
@@ -24,11 +25,22 @@ using namespace jaot;
 
 namespace {
 
+/// For other processors, and for the JDK's own commands. The interpreter has them from the store.
+constexpr std::string_view unneededClasses[] = {"jdk/internal/foreign/abi/aarch64/*",
+                                                "jdk/internal/foreign/abi/fallback/*",
+                                                "jdk/internal/foreign/abi/ppc64/*",
+                                                "jdk/internal/foreign/abi/riscv64/*",
+                                                "jdk/internal/foreign/abi/s390/*",
+                                                "jdk/internal/foreign/abi/x64/windows/*",
+                                                "sun/launcher/*",
+                                                "sun/security/tools/*"};
+
 std::vector<Class *> loadPrebuiltModules() {
-  std::vector<Class *> classes;
+  std::vector<std::string> names;
   for (std::string_view module : prebuiltModules)
-    llvm::append_range(classes, loadBootClasses(classesOfJdkModule(module)));
-  return classes;
+    llvm::append_range(names, classesOfJdkModule(module));
+  std::erase_if(names, [](const std::string &name) { return matchesPatterns(unneededClasses, name); });
+  return loadBootClasses(names);
 }
 
 void writeCode(const Program &program, CompileOptions options, std::initializer_list<std::string> paths) {

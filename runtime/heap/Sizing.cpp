@@ -18,6 +18,8 @@ constexpr Seconds traceTimeGoal = 6ms;
 constexpr double youngTimeGoal = 0.02; // As shares of the running time.
 constexpr double fullTimeGoal = 0.05;
 constexpr double stretchingTimeShare = 0.08;
+constexpr size_t smallHeap = 256 * megabyte;
+constexpr size_t busyNursery = 16 * megabyte;
 
 size_t chooseMaximum() {
   size_t chosen = vmOptions().maxHeap;
@@ -83,6 +85,9 @@ void Sizing::resizeNursery(const Cycle &cycle, Seconds traceTime) {
   } else if (share > youngTimeGoal && recentTraceTime * 1.5 < traceTimeGoal) {
     wanted = nursery / 2 * 3;
   }
+  // While a program builds its data, no eden meets the goal, and a tiny one only has more of it survive.
+  if (share > youngTimeGoal && oldBytes() < smallHeap)
+    wanted = std::max(wanted, std::min(nursery / 2 * 3, busyNursery));
 
   static const auto processors = static_cast<unsigned>(availableProcessors());
   unsigned busyProcessors = std::max(std::min(cycle.allocatingThreads, processors), 2U);
