@@ -3,6 +3,18 @@
 #include "compiler/frontend/Translator.h"
 
 namespace jaot::ir {
+namespace {
+
+/// A float's is exact as a double's too.
+Value *remainderOf(Builder &builder, Value *dividend, Value *divisor) {
+  Function *function = builder.unit.leaf("jaotRemainder", "DDD");
+  function->setDoesNotAccessMemory();
+  Value *wideDividend = builder.CreateFPExt(dividend, builder.getDoubleTy());
+  Value *rest = builder.call(function, {wideDividend, builder.CreateFPExt(divisor, builder.getDoubleTy())});
+  return builder.CreateFPTrunc(rest, dividend->getType());
+}
+
+} // namespace
 
 Value *Translator::arithmetic(Opcode opcode) {
   using enum Opcode;
@@ -25,7 +37,7 @@ Value *Translator::arithmetic(Opcode opcode) {
   case FSub: case DSub: return CreateFSub(left, right);
   case FMul: case DMul: return CreateFMul(left, right);
   case FDiv: case DDiv: return CreateFDiv(left, right);
-  case FRem: case DRem: return CreateFRem(left, right);
+  case FRem: case DRem: return remainderOf(*this, left, right);
   case IShl: case LShl: return CreateShl(left, right);
   case IShr: case LShr: return CreateAShr(left, right);
   case IUShr: case LUShr: return CreateLShr(left, right);

@@ -3,6 +3,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/loader/Resolution.h"
 #include "runtime/stack/CompiledCalls.h"
+#include "runtime/support/Remainder.h"
 
 namespace jaot {
 
@@ -16,6 +17,7 @@ jint jaotIsCaughtBy(Object *throwable, Compact<Class> holder, uint32_t catchType
   Class *caught = peekResolvedClass(*holder, static_cast<uint16_t>(catchType));
   return caught && throwable->klass->isSubtypeOf(*caught);
 }
+jdouble jaotRemainder(jdouble dividend, jdouble divisor) { return floatingRemainder(dividend, divisor); }
 void jaotCopyReferences(Ref *target, const Ref *source, size_t count) {
   copyReferences(target, source, count);
 }

@@ -1,5 +1,6 @@
 // Java's arithmetic (JVMS 2.11.3 and 2.11.4).
 #include "runtime/interpreter/Handlers.h"
+#include "runtime/support/Remainder.h"
 
 #include <cmath>
 #include <functional>
@@ -42,7 +43,7 @@ constexpr auto remainder = []<class T>(T x, T y) -> T {
   if constexpr (std::is_integral_v<T>)
     return y == -1 ? 0 : x % y;
   else
-    return std::fmod(x, y);
+    return static_cast<T>(floatingRemainder(x, y));
 };
 
 template <jint Unordered>

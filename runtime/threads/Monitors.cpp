@@ -180,7 +180,7 @@ void awaitNotification(MonitorWaiter &waiter, jlong milliseconds) {
   Deadline deadline = milliseconds ? Deadline::inMilliseconds(milliseconds) : Deadline::never();
   ThreadObject self(*waiter.thread->platformThread);
   while (waiter.state == State::Waiting && !self.isInterrupted() && !deadline.hasPassed())
-    waiter.thread->wakeUp.await(deadline);
+    waiter.thread->wakeUp.awaitHandOver(deadline);
 }
 
 /// Lets go of the monitor, and returns out of the queues without it.

@@ -6,6 +6,7 @@
 #include "runtime/threads/ThreadDump.h"
 #include "runtime/threads/ThreadObject.h"
 
+#include <algorithm>
 #include <chrono>
 #include <sched.h>
 
@@ -42,6 +43,16 @@ jlong millisecondsSinceEpoch() {
   return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
 }
 
+/// The owner of such a lock takes it again and again, and gets most done while its rivals sleep.
+bool awaitsUnfairLock(Object &threadObject) {
+  static constinit KnownField<Object *> parkBlocker{"java/lang/Thread", "parkBlocker"};
+  constexpr std::string_view unfairLocks[] = {"java/util/concurrent/locks/ReentrantLock$NonfairSync",
+                                              "java/util/concurrent/locks/ReentrantReadWriteLock$NonfairSync",
+                                              "java/util/concurrent/locks/StampedLock"};
+  Object *blocker = parkBlocker.get(threadObject);
+  return blocker && std::ranges::count(unfairLocks, blocker->klass->name.view()) > 0;
+}
+
 /// The time is in milliseconds since the epoch, or else in nanoseconds from now with zero for never.
 void park(Object *, jboolean isAbsolute, jlong time) {
   PlatformThread &thread = PlatformThread::current();
@@ -52,7 +63,10 @@ void park(Object *, jboolean isAbsolute, jlong time) {
                       : time != 0 ? Deadline::inNanoseconds(time)
                                   : Deadline::never();
   ThreadStatusScope status(time != 0 ? ThreadStatus::TimedParked : ThreadStatus::Parked);
-  thread.parkPermit.await(deadline);
+  if (awaitsUnfairLock(*thread.platformThread))
+    thread.parkPermit.await(deadline);
+  else
+    thread.parkPermit.awaitHandOver(deadline);
 }
 
 void unpark(Object *, Object *threadObject) {
