@@ -23,13 +23,14 @@ public:
   std::vector<Method *> run() {
     for (auto [method, tier] : program.methods)
       seen.insert(method);
+    found.insert_range(program.sightings.parallelLoops);
     size_t start = 0;
     for (unsigned depth = 0; depth <= maxCallDepth; ++depth)
       for (size_t end = seen.size(); start < end; ++start)
         if (Method *method = seen[start];
             followCalls(*method) && depth > 0 && found.size() < maxGuessedMethods)
-          found.push_back(method);
-    return std::move(found);
+          found.insert(method);
+    return {found.begin(), found.end()};
   }
 
 private:
@@ -70,7 +71,7 @@ private:
 
   const Program &program;
   llvm::SetVector<Method *> seen;
-  std::vector<Method *> found;
+  llvm::SetVector<Method *> found;
 };
 
 std::vector<Method *> findHotPackMethods(const Program &program) {

@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/Constants.h"
 #include "compiler/analysis/MethodTraits.h"
+#include "compiler/analysis/ParallelStreams.h"
 #include "compiler/analysis/Program.h"
 #include "runtime/classfile/StackEffects.h"
 #include "runtime/invoke/Sites.h"
@@ -106,8 +107,10 @@ Sightings findSightings(std::span<const PlannedMethod> planned) {
   Sightings sightings;
   sightings.instantiated.insert(&jdkClass("java/lang/String"));
   for (auto [method, tier] : planned)
-    if (!method->holder->isJdk() && method->holder->loader->isBuiltIn())
+    if (!method->holder->isJdk() && method->holder->loader->isBuiltIn()) {
       look(*method, sightings);
+      sightParallelStreams(*method, sightings);
+    }
   return sightings;
 }
 

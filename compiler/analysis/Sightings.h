@@ -14,6 +14,8 @@ struct Sightings {
   llvm::SetVector<Class *> instantiated;
   /// For each field that is set straight to new objects: their class, or null if it varies.
   llvm::DenseMap<const Field *, Class *> fieldValues;
+  /// The JDK's loops that feed the application's parallel streams.
+  llvm::SetVector<Method *> parallelLoops;
 };
 
 Sightings findSightings(std::span<const PlannedMethod> planned);
