@@ -18,11 +18,12 @@ import java.util.function.*;
 import java.util.stream.IntStream;
 
 public class Main {
-  static class Cell {
+  static class Cell implements Cloneable {
     int count; long total; double ratio; Cell next;
     Cell(int count, long total) { this.count = count; this.total = total; }
     int step(int by) { return count += by; }
     synchronized long drain() { long was = total; total = count; return was; }
+    Cell copy() { try { return (Cell) clone(); } catch (CloneNotSupportedException e) { return null; } }
   }
   static class Twice extends Cell {
     Twice(int count) { super(count, 2); }
@@ -34,6 +35,8 @@ public class Main {
   }
   record Pair(int left, Cell right) {}
   static class Late { static int value = (int) (trace % 97); }
+  static class Later { static int value = (int) (trace++ % 89); static { kept.count++; } }
+  enum Side { LEFT, RIGHT, BOTH }
 
   static Cell kept = new Cell(1, 1);
   static long trace;
@@ -97,6 +100,7 @@ class Generator:
             lambda: f"(int) (Integer) (Object) (int) {self.int_(inner)}",
             lambda: f"new Pair({self.int_(inner)}, {self.cell(inner)}).left()",
             lambda: f"apply(z -> z * {self.one_of(*EDGES)} + Late.value, {self.int_(inner)})",
+            lambda: f"({self.test(0)} ? Later.value++ : Side.values()[{self.int_(0)} & 3].ordinal())",
         )
 
     def long(self, depth: int) -> str:
@@ -133,6 +137,9 @@ class Generator:
             lambda: f"({self.test(inner)} ? {self.cell(inner)} : {self.cell(inner)})",
             lambda: f"new Pair(a, {self.cell(inner)}).right()",
             lambda: f"cells[{self.int_(0)} & 3]",
+            lambda: f"{self.cell(inner)}.copy()",
+            lambda: f"Optional.ofNullable({self.cell(inner)}).filter(z -> z.count % 3 != 0)"
+                    f"{self.one_of('', '.map(z -> z.next)')}.orElse({self.cell(0)})",
         )
 
     def test(self, depth: int) -> str:
