@@ -21,7 +21,7 @@ EDITS = [
 ]
 
 
-def source(additions):
+def source(additions: list[list[str]]) -> str:
     classes = []
     for own, members in enumerate(additions):
         rest = f"C{own + 1}.INSTANCE.step(x)" if own + 1 < CLASS_COUNT and own % 5 != 4 else "x"
@@ -37,20 +37,20 @@ def source(additions):
     return "\n".join([*classes, main])
 
 
-def build(jaot, cache, output):
+def build(jaot: list[str], cache: str, output: str) -> bytes:
     environment = {**os.environ, "XDG_CACHE_HOME": os.path.abspath(cache)}
     subprocess.run([*jaot, "-cp", "classes", "Main", "-o", output], env=environment, check=True)
     return Path(output).read_bytes()
 
 
-def written_entries():
+def written_entries() -> set[tuple[str, int]]:
     return {(entry.name, entry.stat().st_mtime_ns) for entry in Path("cache/jaot").glob("llvmcache-*")}
 
 
-def main():
+def main() -> None:
     generator = random.Random(int(sys.argv[1]))
     javac, jaot = map(shlex.split, sys.argv[2:4])
-    additions = [[] for _ in range(CLASS_COUNT)]
+    additions: list[list[str]] = [[] for _ in range(CLASS_COUNT)]
     counts = []
     for number, edit in enumerate(["", *generator.sample(EDITS, 4)]):
         own = generator.randrange(CLASS_COUNT)
@@ -65,4 +65,5 @@ def main():
     assert sum(later) < first * len(later) / 2, f"entries written by each build: {counts}"
 
 
-main()
+if __name__ == "__main__":
+    main()

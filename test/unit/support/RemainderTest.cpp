@@ -12,13 +12,24 @@ namespace {
 void expectAsFmod(double dividend, double divisor) {
   double expected = std::fmod(dividend, divisor);
   double actual = floatingRemainder(dividend, divisor);
-  EXPECT_TRUE(std::isnan(expected) ? std::isnan(actual) : std::bit_cast<uint64_t>(expected) == std::bit_cast<uint64_t>(actual))
+  EXPECT_TRUE(std::isnan(expected) ? std::isnan(actual)
+                                   : std::bit_cast<uint64_t>(expected) == std::bit_cast<uint64_t>(actual))
       << std::hexfloat << dividend << " % " << divisor << " gave " << actual;
 }
 
 TEST(Remainder, MatchesFmodAtTheExtremes) {
   using Limits = std::numeric_limits<double>;
-  const double values[] = {0, Limits::denorm_min(), Limits::min(), 0.1, 1, 3, 0x1p52, 0x1p53, Limits::max(), Limits::infinity(), Limits::quiet_NaN()};
+  const double values[] = {0,
+                           Limits::denorm_min(),
+                           Limits::min(),
+                           0.1,
+                           1,
+                           3,
+                           0x1p52,
+                           0x1p53,
+                           Limits::max(),
+                           Limits::infinity(),
+                           Limits::quiet_NaN()};
   for (double dividend : values)
     for (double divisor : values)
       for (double sign : {1, -1}) {
