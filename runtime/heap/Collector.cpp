@@ -148,6 +148,7 @@ bool escalateUntilRoomFor(size_t bytes, Pause &pause) {
   pause.run([&] {
     pause.collectFull(Compaction::Routine);
     pause.compactIfWasting(Compaction::Routine, std::max(oldSpace.bytes() / 4, 4 * megabyte));
+    space.shrinkTo(sizing.restingTarget());
   });
 }
 

@@ -62,6 +62,10 @@ size_t Sizing::residentTarget() {
   return std::min(std::max(target, vmOptions().initialHeap), maxBytes());
 }
 
+size_t Sizing::restingTarget() {
+  return std::max(space.usedBytes() + leastHeadroom + busyNursery, vmOptions().initialHeap);
+}
+
 /// HotSpot's rule: a second for each free megabyte.
 jlong Sizing::softReferenceLifetime() {
   return static_cast<jlong>(excess(maxBytes(), liveBytes) / megabyte * 1000);

@@ -24,6 +24,8 @@ public:
   bool isFullCollectionDue() const;
   /// Free memory beyond this goes back to the system.
   size_t residentTarget();
+  /// The same after System.gc(), which often comes before a rest: however large eden has grown, it can wait.
+  static size_t restingTarget();
   jlong softReferenceLifetime();
 
   struct Cycle {

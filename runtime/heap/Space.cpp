@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstring>
 #include <sys/mman.h>
+#include <utility>
 
 namespace jaot::gc {
 
@@ -18,6 +19,7 @@ constexpr size_t hugePageSize = 2 * megabyte;
 /// A program that stays below this would spend more on zeroing a huge page than on faulting in small ones.
 constexpr Address hugePagesFrom = layout::heap + hugePageSize;
 constexpr size_t leastGrowth = 16 * megabyte;
+constexpr size_t largeHeap = 128 * megabyte;
 
 struct Range {
   Address start;
@@ -121,7 +123,6 @@ Extent Space::take(Address start, size_t bytes, BlockKind kind) {
 // When eden has just taken the last resident block, the collection that follows copies into untouched memory.
 // Page faults would then be most of its pause, so a large heap keeps some pages ready.
 void Space::touchAhead() {
-  constexpr size_t largeHeap = 128 * megabyte;
   constexpr size_t ready = 8 * megabyte;
   Address end = alignUp(highWater + ready, hugePageSize);
   if (used < largeHeap || end <= touchedEnd || !mapUpTo(end))
@@ -201,6 +202,8 @@ void Space::freeBlock(Address block) {
 
 void Space::shrinkTo(size_t bytes) {
   bytes = std::max(bytes, used);
+  if (resident > bytes && used < largeHeap && touchedEnd > highWater)
+    discardWithTables(highWater, std::exchange(touchedEnd, highWater));
   auto isIdle = [](Address page) {
     return blockAt(page).residentPages & ~blockAt(page).usedPages & pageBitOf(page);
   };
