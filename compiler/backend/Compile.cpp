@@ -31,9 +31,13 @@ struct UnitPlan {
   size_t size = 0;
 };
 
-/// Large units translate a callee once for many callers; small ones keep every processor busy on a small
-/// program.
-size_t unitSizeFor(const Program &program) { return program.isLarge() ? 16'000 : 600; }
+/// Small units keep every processor busy, and an edit has little compiled again. Those of the pack are never
+/// edited, and every link has to open them.
+size_t unitSizeFor(const Program &program) {
+  if (program.kind == ProgramKind::JdkPack)
+    return 16'000;
+  return program.isLarge() ? 1'500 : 600;
+}
 
 /// A unit ends at a class whose name says so, which keeps the other units as they were when one class
 /// changes.

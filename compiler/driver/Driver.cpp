@@ -104,7 +104,7 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
   LoadedClasses loaded = stages.run("loading classes", [&] {
     startVm(pack, application, modules);
     loadMainClass(application);
-    leaveSlackInMetadata(ampleSlack); // It is the likeliest to be edited.
+    leaveSlackInMetadata(ampleSlack, ampleSlack); // It is the likeliest to be edited.
     if (invocation.interpretAll)
       return LoadedClasses();
     std::vector<std::string> jdkClasses = findJdkClassesToCompile(application, jdk, references);

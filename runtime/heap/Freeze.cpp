@@ -49,8 +49,8 @@ public:
   void freezeIfMirror(Ref &root) {
     if (!root.bits || !isMirror(*root.get()))
       return;
+    leaveSlackBefore(classOf(static_cast<Mirror &>(*root.get())));
     freezeFrom(root);
-    leaveSlackAfter(classOf(static_cast<Mirror &>(*root.get())));
   }
 
   /// Compiled code has no use for these tables, and any new lambda or concatenation may enlarge one.
@@ -58,18 +58,20 @@ public:
     for (size_t index = 0; index < linkingClasses.size();
          ++index) { // NOLINT(modernize-loop-convert): it grows
       Class &klass = *linkingClasses[index];
+      leaveSlackBefore(klass);
       freezeFrom(klass.mirror()->at<Ref>(linkedSites.field().offset));
-      leaveSlackAfter(klass);
     }
   }
 
   void freezeLiteral(Ref &root) {
-    constexpr size_t usualLiteralSize = 64;
+    constexpr uint32_t groupSize = 4;
     Address start = top;
     freezeFrom(root);
-    if (top != start)
-      alignTo(slackAlignmentAfter(hashName({static_cast<const char *>(memoryAt(last)), top - last}),
-                                  usualLiteralSize));
+    if (top == start)
+      return;
+    if (uint32_t hash = hashName({static_cast<const char *>(memoryAt(last)), top - last});
+        hash % groupSize == 0)
+      alignTo(alignmentOfGroup(hash / groupSize, 64));
   }
 
   /// Only a program's objects are ever moved by an edit.
@@ -86,9 +88,11 @@ public:
   Address top = snapshotTop();
 
 private:
-  void leaveSlackAfter(const Class &klass) {
-    constexpr size_t usualSizeOfMirrorAndStatics = 256;
-    alignTo(slackAlignmentAfter(hashName(klass.name), usualSizeOfMirrorAndStatics));
+  void leaveSlackBefore(const Class &klass) {
+    if (klass.isArray())
+      return;
+    if (std::string_view group = groups.enter(klass.name); !group.empty())
+      alignTo(alignmentOfGroup(hashName(group), klass.isHidden ? 256 : 64));
   }
 
   void forward(Ref &slot) {
@@ -113,6 +117,7 @@ private:
   }
 
   Class &byteArrays;
+  SourceGroups groups;
   std::unordered_map<uint32_t, Ref> copies;
   std::vector<Object *> unscanned;
   std::vector<Class *> linkingClasses;

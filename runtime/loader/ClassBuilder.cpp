@@ -166,11 +166,22 @@ ReferenceKind referenceKindOf(const Class &klass) {
   return klass.super ? klass.super->referenceKind : ReferenceKind::None;
 }
 
+/// The usual edit adds a member, or a lambda, which is a whole class among the generated ones.
+void leaveSlackBefore(std::string_view name, bool isHidden) {
+  static SourceGroups groups;
+  std::string_view group = groups.enter(MetadataArena().makeSymbol(name)); // A copy that lasts.
+  if (!group.empty())
+    leaveSlackInMetadata(alignmentOfGroup(hashName(group), isHidden ? 512 : 64),
+                         alignmentOfGroup(hashName(group), 256));
+}
+
 } // namespace
 
 Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedFile> file,
                   const Supertypes &supertypes, const VtablePlan &plan, const ClassDefinition &definition) {
   bool isBuildTime = vmOptions().isBuildTime;
+  if (isBuildTime)
+    leaveSlackBefore(name, definition.isHidden);
   bool canUnload = loader.canUnload || (definition.isHidden && !definition.isStrong && !isBuildTime);
   Class &klass = allocateClass(file->access & Access::Interface ? ClassKind::Interface : ClassKind::Instance,
                                name, moduleOfClassName(loader, name), plan.size, canUnload);
@@ -196,10 +207,6 @@ Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedF
     padIfContended(klass, *file);
   buildVtable(klass, plan);
   buildInterfaceTable(klass);
-
-  constexpr size_t usualClassSize = 256;
-  if (isBuildTime)
-    leaveSlackInMetadata(slackAlignmentAfter(hashName(name), usualClassSize));
 
   klass.parsedFile = file.release();
   return klass;

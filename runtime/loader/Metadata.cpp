@@ -143,12 +143,13 @@ size_t snapshotMetadataSize() {
 
 size_t metadataSize() { return snapshotMetadataSize() + (runTimeRegion.free.top - layout::runTimeMetadata); }
 
-void leaveSlackInMetadata(size_t alignment) {
-  if (mode != MetadataMode::Continued)
-    return;
+void leaveSlackInMetadata(size_t classAlignment, size_t memberAlignment) {
+  constexpr size_t crowded = size_t{64} << 20; // A program this large may need the room.
   std::lock_guard lock(mutex);
-  claimInSnapshot(header().classes, 0, alignment);
-  claimInSnapshot(header().members, 0, alignment);
+  if (mode != MetadataMode::Continued || snapshotMetadataSize() > crowded)
+    return;
+  claimInSnapshot(header().classes, 0, classAlignment);
+  claimInSnapshot(header().members, 0, memberAlignment);
 }
 
 Compact<void> &persistentSlot(Subsystem subsystem) { return header().slots[static_cast<size_t>(subsystem)]; }
