@@ -50,6 +50,21 @@ bool isImmutableField(const Field &field) {
          std::ranges::any_of(trusted, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
+// The collections set a final field again only in a copy that no constructor made.
+bool keepsConstructorsValue(const Field &field) {
+  return isImmutableField(field) ||
+         (field.isFinal() && field.holder->isJdk() && field.holder->name.view().starts_with("java/util/"));
+}
+
+llvm::SmallVector<Field *> instanceFieldsOf(const Class &type) {
+  llvm::SmallVector<Field *> fields;
+  for (const Class *klass = &type; klass; klass = klass->super)
+    for (Field &field : klass->fields)
+      if (!field.isStatic())
+        fields.push_back(&field);
+  return fields;
+}
+
 bool hasStableValue(const void *address, Type type) {
   const auto *bytes = static_cast<const uint8_t *>(address);
   return std::any_of(bytes, bytes + (1U << sizeShiftOf(type)), [](uint8_t byte) { return byte != 0; });

@@ -3,11 +3,19 @@
 
 #include "runtime/loader/Class.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 namespace jaot {
 
 /// An instance field that keeps what its constructor gave it: reflection cannot set it, or only the JDK can
 /// reach it.
 bool isImmutableField(const Field &field);
+
+/// The same, for an object whose constructor has been seen to run.
+bool keepsConstructorsValue(const Field &field);
+
+/// Inherited ones too.
+llvm::SmallVector<Field *> instanceFieldsOf(const Class &type);
 
 /// Whether this field of a snapshot object (for a static field, of its base) has its last value already.
 bool isConstantField(const Field &field, Object &base);

@@ -2,7 +2,8 @@
 
 #include "compiler/analysis/Profile.h"
 #include "runtime/classfile/ClassFile.h"
-#include "runtime/classfile/Opcodes.h"
+#include "runtime/classfile/StackEffects.h"
+#include "runtime/invoke/Sites.h"
 #include "runtime/loader/Resolution.h"
 
 namespace jaot {
@@ -70,6 +71,18 @@ bool asksForCollection(Method &method, uint32_t offset) {
     if (callsGcAt(*callee, at))
       return true;
   return false;
+}
+
+Method *calleeOf(const Method &method, const Instruction &instruction) {
+  bool isCall = isBetween(instruction.opcode, Opcode::InvokeVirtual, Opcode::InvokeInterface);
+  return isCall ? peekResolvedMethod(*method.holder, instruction.index, instruction.opcode) : nullptr;
+}
+
+Class *generatedClassOf(Method &method, const Instruction &instruction) {
+  if (instruction.opcode != Opcode::InvokeDynamic)
+    return nullptr;
+  std::optional<LinkedCall> linked = peekLinkedCall(method, instruction.offset);
+  return linked ? linked->target->holder.get() : nullptr;
 }
 
 void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit) {

@@ -25,6 +25,11 @@ MethodTraits traitsOf(const Method &method, const MethodProfile *counts = nullpt
 /// Whether the instruction at this offset calls System.gc or Runtime.gc, or a method that calls one.
 bool asksForCollection(Method &method, uint32_t offset);
 
+/// What a call other than invokedynamic resolves to. Null for any other instruction.
+Method *calleeOf(const Method &method, const Instruction &instruction);
+/// The class that was generated for an invokedynamic, such as a lambda's. Null for any other instruction.
+Class *generatedClassOf(Method &method, const Instruction &instruction);
+
 void forEachInstruction(const Method &method, FunctionRef<void(const Instruction &)> visit);
 
 } // namespace jaot

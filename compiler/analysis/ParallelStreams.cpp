@@ -3,8 +3,6 @@
 #include "compiler/analysis/Constants.h"
 #include "compiler/analysis/MethodTraits.h"
 #include "runtime/boot/NamePatterns.h"
-#include "runtime/classfile/StackEffects.h"
-#include "runtime/invoke/Sites.h"
 #include "runtime/loader/Resolution.h"
 
 namespace jaot {
@@ -21,11 +19,6 @@ constexpr std::pair<std::string_view, std::string_view> implementations[] = {
     {"java/util/stream/LongStream", "java/util/stream/LongPipeline"},
     {"java/util/stream/Stream", "java/util/stream/ReferencePipeline"}};
 
-Method *calleeOf(Method &method, const Instruction &instruction) {
-  bool isCall = isBetween(instruction.opcode, Opcode::InvokeVirtual, Opcode::InvokeInterface);
-  return isCall ? peekResolvedMethod(*method.holder, instruction.index, instruction.opcode) : nullptr;
-}
-
 class StageSearch {
 public:
   explicit StageSearch(Sightings &sightings) : sightings(sightings) {}
@@ -38,9 +31,8 @@ public:
         followCall(*callee);
       else if (instruction.opcode == Opcode::New)
         followNew(peekResolvedClass(*method->holder, instruction.index));
-      else if (instruction.opcode == Opcode::InvokeDynamic)
-        if (std::optional<LinkedCall> lambda = peekLinkedCall(*method, instruction.offset))
-          sightings.instantiated.insert(lambda->target->holder);
+      else if (Class *lambda = generatedClassOf(*method, instruction))
+        sightings.instantiated.insert(lambda);
     });
   }
 
@@ -75,15 +67,10 @@ private:
 
 } // namespace
 
-void sightParallelStreams(Method &method, Sightings &sightings) {
-  bool goesParallel = false;
-  forEachInstruction(method, [&](const Instruction &instruction) {
-    const Method *callee = calleeOf(method, instruction);
-    goesParallel |=
-        callee && callee->holder->isJdk() && (callee->name == "parallel" || callee->name == "parallelStream");
-  });
-  if (goesParallel)
-    StageSearch(sightings).search(&method);
+bool makesStreamParallel(const Method &callee) {
+  return callee.holder->isJdk() && (callee.name == "parallel" || callee.name == "parallelStream");
 }
+
+void sightParallelStreams(Method &method, Sightings &sightings) { StageSearch(sightings).search(&method); }
 
 } // namespace jaot

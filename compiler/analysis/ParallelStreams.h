@@ -7,7 +7,8 @@
 
 namespace jaot {
 
-/// Does nothing unless the method makes a stream parallel.
+bool makesStreamParallel(const Method &callee);
+/// For a method that calls one of those.
 void sightParallelStreams(Method &method, Sightings &sightings);
 
 } // namespace jaot

@@ -1,7 +1,6 @@
 #include "compiler/analysis/Refit.h"
 
 #include "compiler/analysis/MethodTraits.h"
-#include "runtime/classfile/StackEffects.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/loader/Resolution.h"
 
@@ -59,9 +58,7 @@ private:
     const MethodProfile *counts = program.profile.of(method);
     bool callsBack = false;
     forEachInstruction(method, [&](const Instruction &call) {
-      Method *callee = isBetween(call.opcode, Opcode::InvokeVirtual, Opcode::InvokeInterface)
-                           ? peekResolvedMethod(*method.holder, call.index, call.opcode)
-                           : nullptr;
+      Method *callee = calleeOf(method, call);
       reach(callee);
       if (callee && callee->dispatchIndex != Method::noDispatchIndex && callee->holder->super)
         callsBack |= followDispatch(*callee);

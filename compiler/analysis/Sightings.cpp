@@ -5,7 +5,6 @@
 #include "compiler/analysis/ParallelStreams.h"
 #include "compiler/analysis/Program.h"
 #include "runtime/classfile/StackEffects.h"
-#include "runtime/invoke/Sites.h"
 #include "runtime/loader/Loader.h"
 #include "runtime/loader/Resolution.h"
 
@@ -37,11 +36,6 @@ constexpr Factory factories[] = {
     {"java/util/stream/Stream", "toList", "java/util/ImmutableCollections$ListN"},
 };
 
-Class *lambdaOf(Method &method, const Instruction &call) {
-  std::optional<LinkedCall> linked = peekLinkedCall(method, call.offset);
-  return linked ? linked->target->holder.get() : nullptr;
-}
-
 /// For a method such as Comparator.thenComparingInt, which only wraps its arguments in lambdas: those, the
 /// outermost last.
 void findWrappers(Method &callee, llvm::SmallVectorImpl<Class *> &wrappers, unsigned depth = 0) {
@@ -50,7 +44,8 @@ void findWrappers(Method &callee, llvm::SmallVectorImpl<Class *> &wrappers, unsi
     return;
   forEachInstruction(callee, [&](const Instruction &instruction) {
     if (instruction.opcode == Opcode::InvokeDynamic) {
-      if (Class *lambda = lambdaOf(callee, instruction); lambda && lambda->isSubtypeOf(*callee.holder))
+      if (Class *lambda = generatedClassOf(callee, instruction);
+          lambda && lambda->isSubtypeOf(*callee.holder))
         wrappers.push_back(lambda);
     } else if (instruction.opcode == Opcode::InvokeStatic || instruction.opcode == Opcode::InvokeInterface) {
       Method *next = peekResolvedMethod(*callee.holder, instruction.index, instruction.opcode);
@@ -62,11 +57,9 @@ void findWrappers(Method &callee, llvm::SmallVectorImpl<Class *> &wrappers, unsi
 
 /// The class of the new object that a call leaves on the stack, or null. What that wraps is sighted here.
 Class *productOf(Method &method, const Instruction &call, Sightings &sightings) {
-  if (call.opcode == Opcode::InvokeDynamic)
-    return lambdaOf(method, call);
-  Method *callee = peekResolvedMethod(*method.holder, call.index, call.opcode);
+  Method *callee = calleeOf(method, call);
   if (!callee)
-    return nullptr;
+    return generatedClassOf(method, call);
   if (callee->name == "<init>")
     return callee->holder;
   for (const Factory &factory : factories)
@@ -81,10 +74,13 @@ Class *productOf(Method &method, const Instruction &call, Sightings &sightings) 
 
 void look(Method &method, Sightings &sightings) {
   Class *made = nullptr;
+  bool goesParallel = false;
   forEachInstruction(method, [&](const Instruction &instruction) {
     Opcode opcode = instruction.opcode;
     Class *previous = std::exchange(made, nullptr);
     if (isBetween(opcode, Opcode::InvokeVirtual, Opcode::InvokeDynamic)) {
+      const Method *callee = calleeOf(method, instruction);
+      goesParallel |= callee && makesStreamParallel(*callee);
       made = productOf(method, instruction, sightings);
       if (made && made->isAbstract())
         made = nullptr;
@@ -99,6 +95,8 @@ void look(Method &method, Sightings &sightings) {
         known->second = nullptr;
     }
   });
+  if (goesParallel)
+    sightParallelStreams(method, sightings);
 }
 
 } // namespace
@@ -107,10 +105,8 @@ Sightings findSightings(std::span<const PlannedMethod> planned) {
   Sightings sightings;
   sightings.instantiated.insert(&jdkClass("java/lang/String"));
   for (auto [method, tier] : planned)
-    if (!method->holder->isJdk() && method->holder->loader->isBuiltIn()) {
+    if (!method->holder->isJdk() && method->holder->loader->isBuiltIn())
       look(*method, sightings);
-      sightParallelStreams(*method, sightings);
-    }
   return sightings;
 }
 

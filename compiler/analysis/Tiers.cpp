@@ -55,12 +55,11 @@ std::optional<Tier> chooseTier(const Method &method, ProgramKind kind) {
   if (isInitializer && method.holder->isInitialized())
     return std::nullopt;
   if (isInitializer || (!hasLoop && traits.size > tableFillerSize && method.argumentSlots <= 1)) {
+    if (!inPack)
+      return hasLoop ? Tier::Optimized : Tier::Quick;
     // To interpret even a short initializer, an executable has to unpack its whole class.
-    if (inPack && hasLongLiterals(method))
-      return std::nullopt;
-    if (inPack)
-      return hasLoop || traits.size <= tableFillerSize ? std::optional(Tier::Quick) : std::nullopt;
-    return hasLoop ? Tier::Optimized : Tier::Quick;
+    bool isWorthCode = (hasLoop || traits.size <= tableFillerSize) && !hasLongLiterals(method);
+    return isWorthCode ? std::optional(Tier::Quick) : std::nullopt;
   }
   return inPack ? packTierOf(method.holder->name) : Tier::Optimized;
 }

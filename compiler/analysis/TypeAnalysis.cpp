@@ -1,5 +1,6 @@
 #include "compiler/analysis/TypeAnalysis.h"
 
+#include "compiler/analysis/MethodTraits.h"
 #include "runtime/classfile/StackEffects.h"
 #include "runtime/invoke/Sites.h"
 #include "runtime/loader/Resolution.h"
@@ -93,9 +94,7 @@ void TypeAnalysis::follow(Method &method, const Instruction &instruction) {
 
 void TypeAnalysis::followCall(Method &method, const Instruction &instruction) {
   Opcode opcode = instruction.opcode;
-  Method *callee = opcode == Opcode::InvokeDynamic
-                       ? nullptr
-                       : peekResolvedMethod(*method.holder, instruction.index, opcode);
+  Method *callee = calleeOf(method, instruction);
   if (!callee || callee->isSignaturePolymorphic) {
     if (std::optional<LinkedCall> linked = peekLinkedCall(method, instruction.offset))
       onLinkedCall(*linked->target, linked->appendix);

@@ -236,16 +236,12 @@ Hash Fingerprints::ofObject(const Object *object) const {
   const auto *start = reinterpret_cast<const char *>(object);
   if (object->klass->isArray())
     hasher.addBetween(start + layout::headerSize, start + gc::objectSize(*object));
-  for (const Class *klass = object->klass; klass; klass = klass->super) {
-    for (const Field &field : klass->fields) {
-      const char *value = start + field.offset;
-      if (field.isStatic())
-        continue;
-      if (field.type == Type::Int) // Mirrors, method handles and reflection keep addresses so.
-        hasher.add(ofWord(value));
-      else if (isConstantField(field, *const_cast<Object *>(object)))
-        hasher.add(field.offset).addBetween(value, value + (1U << sizeShiftOf(field.type)));
-    }
+  for (const Field *field : instanceFieldsOf(*object->klass)) {
+    const char *value = start + field->offset;
+    if (field->type == Type::Int) // Mirrors, method handles and reflection keep addresses so.
+      hasher.add(ofWord(value));
+    else if (isConstantField(*field, *const_cast<Object *>(object)))
+      hasher.add(field->offset).addBetween(value, value + (1U << sizeShiftOf(field->type)));
   }
   return hasher.finish();
 }

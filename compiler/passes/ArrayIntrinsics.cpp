@@ -74,15 +74,6 @@ Value *cloneArray(IntrinsicCall call) {
   return copy;
 }
 
-SmallVector<Field *> instanceFieldsOf(Class &type) {
-  SmallVector<Field *> fields;
-  for (Class *klass = &type; klass; klass = klass->super)
-    for (Field &field : klass->fields)
-      if (!field.isStatic())
-        fields.push_back(&field);
-  return fields;
-}
-
 bool canClone(const IntrinsicSite &site) {
   constexpr size_t maxFields = 16;
   Class *bound = site.facts[0].bound();

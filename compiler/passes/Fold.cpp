@@ -170,12 +170,6 @@ private:
     return word ? builder.getInt32(word) : nullptr;
   }
 
-  /// The collections set a final field again only in a copy that no constructor made.
-  static bool keepsConstructorsValue(const Field &field) {
-    return isImmutableField(field) ||
-           (field.isFinal() && field.holder->isJdk() && field.holder->name.view().starts_with("java/util/"));
-  }
-
   static bool isInConstructor(const Instruction &instruction) {
     return instruction.getDebugLoc() && Unit::methodAt(*instruction.getDebugLoc())->name == "<init>";
   }
