@@ -1,6 +1,7 @@
 // jdk.internal.loader's native libraries: shared ones, the JDK's own, and those inside the executable.
 #include "jni/JniThread.h"
 #include "jni/LinkedCode.h"
+#include "runtime/boot/PackedPages.h"
 #include "runtime/heap/Strings.h"
 #include "runtime/natives/Native.h"
 #include "runtime/natives/io/PlatformStrings.h"
@@ -62,6 +63,7 @@ Opened openShared(const std::string &path) {
   if (getauxval(AT_BASE) == 0)
     return {0,
             "an executable built with --static cannot load shared libraries; link the code in with --link"};
+  unpackAllPages();
   Opened opened;
   // The library's constructors may call back through JNI_GetCreatedJavaVMs.
   callForeign([&] {

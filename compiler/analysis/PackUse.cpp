@@ -24,9 +24,11 @@ enum class Role : uint8_t {
   Runs,
   Throws,
   Rare,
+  Words,
   Reflects,
   Extends,
   ReadsLocale,
+  LoadsForeign,
   Implies,
   Calls,
   Asks,
@@ -67,6 +69,16 @@ Class *resultClassOf(const Method &method) {
   return result.starts_with('L') ? peekClass(*method.holder->loader, classNameOf(result)) : nullptr;
 }
 
+/// A try-with-resources catches every Throwable, but only to throw it on.
+bool closesResources(const Method &method) {
+  bool suppresses = false;
+  forEachInstruction(method, [&](const Instruction &instruction) {
+    const Method *callee = calleeOf(method, instruction);
+    suppresses |= callee && callee->name == "addSuppressed";
+  });
+  return suppresses;
+}
+
 class Search final : TypeAnalysis {
 public:
   Search(const Program &program, PackUse &use) : program(program), use(use), skipsThrows(isClosed()) {
@@ -86,12 +98,15 @@ public:
     startRoots("runs as every executable starts or ends");
     addRoots(Role::Starts);
     instantiate(jdkClass("java/lang/String"));
-    scan(bootState().mainClass->mirror());
+    scan(jdkClass("java/lang/Object").mirror());
     if (!searchAll())
       return false;
     startRoots("is the main method");
-    instantiate(*bootState().mainClass);
-    reach(bootState().mainMethod);
+    if (Class *mainClass = bootState().mainClass) {
+      scan(mainClass->mirror());
+      instantiate(*mainClass);
+      reach(bootState().mainMethod);
+    }
     if (!searchAll())
       return false;
 
@@ -106,6 +121,7 @@ public:
       return false;
     use.readsLocaleData = readsLocaleData || !isClosed();
     use.reached = std::move(reached);
+    use.readObjects = std::move(scanned);
     return true;
   }
 
@@ -126,7 +142,8 @@ private:
     if (const Code *code = method.bytecode())
       for (const ExceptionHandler &handler : code->handlers)
         if (Class *type = handler.catchType ? peekResolvedClass(*method.holder, handler.catchType) : nullptr)
-          caught.insert(type);
+          if (type != &throwable || !closesResources(method))
+            caught.insert(type);
   }
 
   void addRoots(Role role) {
@@ -169,6 +186,10 @@ private:
     return llvm::any_of(caught, [&](Class *type) { return thrown.isSubtypeOf(*type); });
   }
 
+  bool mayCatchKindOf(const Class &bound) const {
+    return mayCatch(bound) || llvm::any_of(caught, [&](Class *type) { return type->isSubtypeOf(bound); });
+  }
+
   /// Whether the program may catch what this straight code throws in the end.
   bool mayCatchResult(Method &method, llvm::ArrayRef<Instruction> run) const {
     Class *bound = &throwable;
@@ -182,7 +203,7 @@ private:
           bound = result;
       }
     }
-    return mayCatch(*bound) || llvm::any_of(caught, [&](Class *type) { return type->isSubtypeOf(*bound); });
+    return mayCatchKindOf(*bound);
   }
 
   /// Whether the run ends in a branch on a constant, as `assert` does, that is always taken.
@@ -215,7 +236,8 @@ private:
       run.push_back(last);
       if (Flow flow = infoOf(last.opcode).flow; flow == Flow::Plain || flow == Flow::MayThrow)
         return;
-      if (isOwn || !skipsThrows || last.opcode != Opcode::AThrow || mayCatchResult(method, run))
+      isBeforeThrow = last.opcode == Opcode::AThrow;
+      if (isOwn || !skipsThrows || !isBeforeThrow || mayCatchResult(method, run))
         for (const Instruction &instruction : run)
           followWithData(method, instruction);
       if (!isOwn && alwaysBranches(method, run))
@@ -228,6 +250,7 @@ private:
   void applyRules(Method &method) {
     for (const Rule *rule : rulesFor(method)) {
       readsLocaleData |= rule->role == Role::ReadsLocale;
+      use.loadsForeignCode |= rule->role == Role::LoadsForeign;
       if (rule->role == Role::Implies || rule->role == Role::Calls)
         reachOther(*rule);
       else if (rule->role == Role::Provides)
@@ -289,11 +312,18 @@ private:
     reach(jdkClass("java/lang/invoke/MethodHandleNatives").findMethod("linkCallSite"));
   }
 
+  bool isRareHere(const Rule &rule) const {
+    if (rule.role == Role::Rare)
+      return rule.other.empty() || matches(rule.other, *reason.user);
+    if (rule.role != Role::Words || !skipsThrows)
+      return false;
+    return rule.other.empty() ? !isBeforeThrow
+                              : !mayCatchKindOf(*methodsMatching(rule.other).front()->holder);
+  }
+
   bool isRarelyCalled(const Method &callee) const {
-    return llvm::any_of(rulesFor(callee), [&](const Rule *rule) {
-      return rule->role == Role::Rare && !own.contains(reason.user) &&
-             (rule->other.empty() || matches(rule->other, *reason.user));
-    });
+    return llvm::any_of(rulesFor(callee),
+                        [&](const Rule *rule) { return !own.contains(reason.user) && isRareHere(*rule); });
   }
 
   bool isRarelyMade(Method &maker, uint16_t index) const {
@@ -354,16 +384,12 @@ private:
 
   void scanInstance(Object &object) {
     instantiate(*object.klass);
-    for (Class *klass = object.klass; klass; klass = klass->super) {
-      for (Field &field : klass->fields) {
-        Object *value = field.type == Type::Reference && !field.isStatic()
-                            ? object.load<Object *>(field.offset)
-                            : nullptr;
-        if (value && readFields.contains(&field))
-          scan(value);
-        else if (value)
-          unreadValues[&field].push_back(value);
-      }
+    for (Field *field : instanceFieldsOf(*object.klass)) {
+      Object *value = field->type == Type::Reference ? object.load<Object *>(field->offset) : nullptr;
+      if (value && readFields.contains(field))
+        scan(value);
+      else if (value)
+        unreadValues[field].push_back(value);
     }
     if (object.klass == memberNameTarget.field().holder)
       followMemberName(object);
@@ -388,6 +414,7 @@ private:
   llvm::DenseMap<const Method *, Tier> own;
   llvm::SetVector<Class *> caught;
   bool readsLocaleData = false;
+  bool isBeforeThrow = false;
 
   llvm::DenseSet<const Field *> readFields;
   llvm::DenseMap<const Field *, std::vector<Object *>> unreadValues;

@@ -21,6 +21,8 @@ enum class Openness : uint8_t {
 
 struct PackUse {
   Reached reached;
+  /// Those of the snapshot that the fields which reached code reads lead to.
+  llvm::DenseSet<const Object *> readObjects;
   Openness openness = Openness::Closed;
   /// The method that opens the program, and what it does; or no method, and the option that does.
   Reason opener;
@@ -30,9 +32,11 @@ struct PackUse {
   std::vector<Method *> likelyRun;
   /// Otherwise only the numbers and dates in a JDK exception's message depend on the locale.
   bool readsLocaleData = true;
+  bool loadsForeignCode = false;
 };
 
-/// `openingOption` is one that makes any program Extensible, or null. The heap is frozen.
+/// `openingOption` is one that makes any program Extensible, or null. The heap is frozen. While the pack is
+/// built there is no main class.
 PackUse findPackUse(const Program &program, const char *openingOption);
 
 /// For the pack's build: the patterns in PackUse.def that match nothing in this JDK.

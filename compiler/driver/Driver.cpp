@@ -11,10 +11,12 @@
 #include "compiler/driver/Report.h"
 #include "compiler/driver/Stages.h"
 #include "compiler/driver/Why.h"
+#include "compiler/image/ColdPages.h"
 #include "compiler/image/DroppedCode.h"
 #include "compiler/image/ImageObject.h"
 #include "compiler/image/KeptClasses.h"
 #include "compiler/image/Link.h"
+#include "compiler/image/PackPages.h"
 #include "compiler/image/ShortSymbols.h"
 #include "compiler/support/Files.h"
 #include "runtime/loader/Loading.h"
@@ -153,12 +155,17 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
     useStore(asBytes(store).data());
   }
 
-  std::string image = stages.run("writing the image", [&] {
+  // A debugger would stop at each fault, and foreign code may handle them itself.
+  std::vector<Stretch> cold;
+  if (!invocation.compile.debugInfo && invocation.nativeFiles.empty())
+    cold = stages.run("finding cold pages", [&] { return findColdStretches(use); });
+  PagePacker packer(cold, llvm::alignTo(layout::store + store.size(), packedSectionAlignment));
+  ImageObject image = stages.run("writing the image", [&] {
     keepGeneratedClasses();
-    return writeImageObject(detachSnapshot(), store, stubbed);
+    return writeImageObject(detachSnapshot(), cold, store, stubbed);
   });
   std::string_view linked = stages.run("linking", [&] {
-    return linkExecutable(pack, {.imageObject = image,
+    return linkExecutable(pack, {.image = image,
                                  .packCode = packCode,
                                  .codeArchive = ownCode->getBuffer(),
                                  .likelyRun = likelyRun,
@@ -166,8 +173,14 @@ void buildProgram(const Invocation &invocation, const Pack &pack) {
                                  .isStatic = invocation.isStatic,
                                  .hasJit = invocation.hasJit});
   });
-  std::string executable = stages.run("shortening symbols", [&] {
-    return invocation.compile.debugInfo ? std::string(linked) : withShortSymbols(linked);
+  std::string executable = stages.run("compacting", [&] {
+    Executable file(linked);
+    file.replace(storeSection, store);
+    file.replace(packedSection, std::move(packer).pack(file.contentsOf(coldSection)));
+    file.replace(coldSection, "");
+    if (!invocation.compile.debugInfo)
+      shortenSymbols(file);
+    return std::move(file).write();
   });
   stages.run("writing the executable",
              [&] { writeFile(invocation.output, executable, FileMode::Executable); });

@@ -74,6 +74,7 @@ const char *partOf(llvm::StringRef section) {
                                                              {"jaot_functions", "tables for compiled code"},
                                                              {".jaot.metadata", "snapshot: classes"},
                                                              {".jaot.heap", "snapshot: heap"},
+                                                             {".jaot.packed", "snapshot: compressed pages"},
                                                              {".jaot.store", "stored classes and files"},
                                                              {".symtab", "symbols (strip removes them)"},
                                                              {".strtab", "symbols (strip removes them)"},

@@ -62,7 +62,7 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
                                  "--defsym=main=jaotMain",
                                  "--no-warn-symbol-ordering",
                                  "--symbol-ordering-file=" + scratchFile(symbolOrder(inputs)),
-                                 "--script=" + scratchFile(linkerScript())};
+                                 "--script=" + scratchFile(linkerScript(inputs.image.mapped))};
   auto addSystemFiles = [&](std::initializer_list<const char *> names) {
     for (const char *name : names)
       words.push_back(pack.systemFile(name));
@@ -71,7 +71,7 @@ std::vector<std::string> linkerArguments(const Pack &pack, const LinkInputs &inp
   words.emplace_back(inputs.isStatic ? "--static" : "--dynamic-linker=/lib64/ld-linux-x86-64.so.2");
   addSystemFiles({"crt1.o", "crti.o", inputs.isStatic ? "crtbeginT.o" : "crtbegin.o"});
   llvm::append_values(words, "--whole-archive", pack.runtime(), scratchFile(inputs.codeArchive),
-                      "--no-whole-archive", scratchFile(inputs.imageObject), inputs.packCode, "--as-needed");
+                      "--no-whole-archive", scratchFile(inputs.image.file), inputs.packCode, "--as-needed");
   if (inputs.hasJit)
     words.push_back(pack.jit());
   addNativeCode(words, inputs);

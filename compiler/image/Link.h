@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/driver/Pack.h"
+#include "compiler/image/ImageObject.h"
 #include "compiler/image/NativeCode.h"
 
 #include <span>
@@ -11,7 +12,7 @@ namespace jaot {
 struct Method;
 
 struct LinkInputs {
-  std::string_view imageObject;
+  const ImageObject &image;
   std::string packCode; // A path.
   std::string_view codeArchive;
   /// Their code comes first, in this order, so that a short run touches few pages.

@@ -1,10 +1,10 @@
 // Where the linker puts code, the snapshot and the store.
 #pragma once
 
-#include <string>
+#include "compiler/image/ImageObject.h"
 
 namespace jaot {
 
-std::string linkerScript();
+std::string linkerScript(std::span<const ImageSection> mapped);
 
 } // namespace jaot

@@ -5,6 +5,7 @@
 //   none, quick   boots the JDK and completes a pack for development, with no code or with the quick tier's
 //   counting      boots the JDK and compiles it with counters, which is enough to build and run the training
 //   optimized     compiles it again, from that snapshot and the training's profile
+#include "compiler/analysis/ClassOrder.h"
 #include "compiler/analysis/PackUse.h"
 #include "compiler/analysis/Prebuilt.h"
 #include "compiler/driver/CompileMethods.h"
@@ -19,7 +20,14 @@
 #include "runtime/store/Store.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/InitLLVM.h>
+
+#include <fstream>
+#include <iterator>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace jaot;
 
@@ -35,12 +43,12 @@ constexpr std::string_view unneededClasses[] = {"jdk/internal/foreign/abi/aarch6
                                                 "sun/launcher/*",
                                                 "sun/security/tools/*"};
 
-std::vector<Class *> loadPrebuiltModules() {
-  std::vector<std::string> names;
+std::vector<Class *> loadPrebuiltModules(std::vector<std::string> names) {
   for (std::string_view module : prebuiltModules)
     llvm::append_range(names, classesOfJdkModule(module));
   std::erase_if(names, [](const std::string &name) { return matchesPatterns(unneededClasses, name); });
-  return loadBootClasses(names);
+  llvm::SetVector<Class *> classes(llvm::from_range, loadBootClasses(names));
+  return {classes.begin(), classes.end()};
 }
 
 void writeCode(const Program &program, CompileOptions options, std::initializer_list<std::string> paths) {
@@ -50,18 +58,41 @@ void writeCode(const Program &program, CompileOptions options, std::initializer_
     writeFile(path, archive->getBuffer());
 }
 
-void bootPack(std::string_view step, const Pack &pack) {
+/// Leaves the heap frozen.
+Program bootAndPlan(const std::vector<std::string> &firstClasses, bool hasCode) {
   Stages stages;
   stages.run("booting the JDK", [] { failOn(bootJdk()); });
-  std::vector<Class *> classes = stages.run("loading classes", loadPrebuiltModules);
-  for (std::string_view pattern : findStalePackPatterns())
-    warn("PackUse.def: this JDK has no ", pattern);
+  std::vector<Class *> classes =
+      stages.run("loading classes", [&] { return loadPrebuiltModules(firstClasses); });
   stages.run("initializing classes", [] { failOn(initializePureJdkClasses()); });
-
   Program program;
-  if (step != "none")
+  if (hasCode)
     program = stages.run("planning", [&] { return planProgram(classes, ProgramKind::JdkPack); });
   stages.run("freezing the heap", freezeSnapshot);
+  return program;
+}
+
+/// Finding the order of the classes takes a VM that has loaded them, and a process can have only one.
+std::vector<std::string> findCommonClassesInCopy() {
+  std::string path = scratchFile();
+  pid_t copy = fork();
+  if (copy == 0)
+    _exit(runTool([&] {
+      currentVmOptions.verboseInitializers = false;
+      bootAndPlan({}, true);
+      std::ofstream(path) << llvm::join(findCommonClasses(), " ");
+    }));
+  if (int status = 0; copy == -1 || waitpid(copy, &status, 0) != copy || status != 0)
+    fail("cannot find the order of the JDK's classes");
+  std::ifstream names(path);
+  return {std::istream_iterator<std::string>(names), {}};
+}
+
+void bootPack(std::string_view step, const Pack &pack) {
+  bool hasCode = step != "none";
+  Program program = bootAndPlan(hasCode ? findCommonClassesInCopy() : std::vector<std::string>(), hasCode);
+  for (std::string_view pattern : findStalePackPatterns())
+    warn("PackUse.def: this JDK has no ", pattern);
   if (step == "counting")
     writeCode(program, {.insertsCounters = true}, {pack.countingCode()});
   else

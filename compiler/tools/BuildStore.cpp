@@ -94,7 +94,7 @@ void compressJdk(const std::string &jdk, const Replacements &replacements, int l
   // Every executable carries java.base, and most the locales, so the dictionary leans towards those.
   std::vector<std::span<const uint8_t>> samples;
   for (auto [index, resource] : llvm::enumerate(resources))
-    if (index % (resource.module == "java.base" ? 2 : resource.module == "jdk.localedata" ? 4 : 12) == 0)
+    if (index % (resource.module == "java.base" ? 1 : resource.module == "jdk.localedata" ? 4 : 12) == 0)
       samples.push_back(resource.content);
   std::string dictionary = trainDictionary(samples);
 

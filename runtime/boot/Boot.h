@@ -35,6 +35,8 @@ using BootError = std::optional<std::string>;
 /// For each of layout::snapshotRegions.
 using SnapshotBytes = std::array<std::span<const uint8_t>, std::size(layout::snapshotRegions)>;
 
+SnapshotBytes snapshotBytes();
+
 /// Moves all that lives into the snapshot. No Java may run afterwards, and no stack may hold a reference.
 void freezeSnapshot();
 /// After freezeSnapshot. An executable maps every region writable.

@@ -7,6 +7,7 @@
 
 namespace jaot {
 
+struct PackedChunk;
 struct RecordedClassTable;
 
 /// Strings in the snapshot's metadata, each ended by a zero.
@@ -26,6 +27,7 @@ struct BootState {
   SavedStrings options;
   SavedStrings properties; // "java.class.path=..." and the like.
   Compact<RecordedClassTable> recordedClasses;
+  CompactSpan<const PackedChunk> packedChunks;
 };
 
 inline BootState &bootState() { return persistentState<BootState>(Subsystem::Boot); }

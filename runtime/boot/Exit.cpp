@@ -1,6 +1,7 @@
 #include "runtime/boot/Exit.h"
 
 #include "runtime/boot/Options.h"
+#include "runtime/boot/PackedPages.h"
 #include "runtime/heap/Heap.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/profile/Counters.h"
@@ -15,6 +16,7 @@ void exitVm(int status) {
   atSafepoint([&] {
     if (vmOptions().statistics) {
       printHeapStatistics();
+      printPackedPageStatistics();
       printInterpreterStatistics();
     }
     writeProfile();

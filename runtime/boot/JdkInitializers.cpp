@@ -6,6 +6,8 @@
 #include "runtime/interpreter/Calls.h"
 #include "runtime/support/Concat.h"
 
+#include <algorithm>
+
 namespace jaot {
 namespace {
 
@@ -61,6 +63,7 @@ BootError initializePureJdkClasses() {
     return error;
   std::vector<Class *> classes = classesWhere(
       [](Class &klass) { return !klass.isInitialized() && matchesPatterns(buildTimeClasses, klass.name); });
+  std::ranges::sort(classes, {}, [](const Class *klass) { return klass->name.view(); });
   PackRules rules;
   if (BootError error = initializeIfPure(classes, rules))
     return error;

@@ -54,7 +54,6 @@ void callMain() {
   attachMainThread();
   bindMainThreadObject();
   installThreadDumpSignal();
-  installCrashHandler();
   traceSnapshotClasses();
   if (BootError error = tryJava([] { startJdk(); })) {
     std::fprintf(stderr, "Error occurred during initialization of VM\n%s\n", error->c_str());
@@ -77,6 +76,7 @@ extern "C" int jaotMain(int argc, char **argv) {
   startTime = nanosecondsOf(CLOCK_MONOTONIC);
   if (argc > 0)
     arguments = {argv + 1, argv + argc};
+  installCrashHandler(); // It also unpacks pages of the snapshot.
   initializeMetadata(MetadataMode::RunTime);
   if (processorLevel() < bootState().processorLevel) {
     std::fprintf(stderr, "Error: this program needs an x86-64-v%u processor, and this one is x86-64-v%u\n",

@@ -59,13 +59,17 @@ void freezeSnapshot() {
   freezeHeap(arrayClassOf(primitiveClass(Type::Byte)));
 }
 
-SnapshotBytes detachSnapshot() {
-  detachClassesFromProcess();
+SnapshotBytes snapshotBytes() {
   SnapshotBytes regions;
   std::ranges::transform(layout::snapshotRegions, regions.begin(), [](uintptr_t start) {
     return start == layout::snapshotHeap ? snapshotHeapBytes() : snapshotMetadataBytes(start);
   });
   return regions;
+}
+
+SnapshotBytes detachSnapshot() {
+  detachClassesFromProcess();
+  return snapshotBytes();
 }
 
 BootError saveSnapshot(const std::string &path) {

@@ -31,9 +31,19 @@ private:
   size_t capacity;
 };
 
+/// A few bits of the hash spare most probes a visit to another string's page.
+struct FrozenSlot {
+  static constexpr unsigned tagBits = 5;
+  static_assert(layout::snapshotEnd >> layout::referenceShift <= 1U << (32 - tagBits));
+  static uint32_t tagOf(uint32_t hash) { return hash % (1U << tagBits); }
+
+  uint32_t reference : 32 - tagBits;
+  uint32_t tag : tagBits;
+};
+
 /// The strings that one freezing added.
 struct FrozenTable {
-  CompactSpan<Ref> slots;
+  CompactSpan<FrozenSlot> slots;
   Compact<FrozenTable> earlier;
 
   static FrozenTable *latest() {
@@ -43,9 +53,10 @@ struct FrozenTable {
 
 String *findFrozen(const StringText &text, uint32_t hash) {
   for (const FrozenTable *table = FrozenTable::latest(); table; table = table->earlier) {
-    for (Probe probe(hash, table->slots.size()); table->slots[probe.index].bits; probe.advance()) {
-      auto *string = static_cast<String *>(table->slots[probe.index].get());
-      if (static_cast<uint32_t>(stringHash.get(*string)) == hash && StringText::of(*string) == text)
+    for (Probe probe(hash, table->slots.size()); table->slots[probe.index].reference; probe.advance()) {
+      FrozenSlot slot = table->slots[probe.index];
+      auto *string = static_cast<String *>(Ref{slot.reference}.get());
+      if (slot.tag == FrozenSlot::tagOf(hash) && StringText::of(*string) == text)
         return string;
     }
   }
@@ -75,17 +86,17 @@ public:
 
   void freeze() {
     auto capacity = static_cast<uint32_t>(occupied * 2 + 1);
-    auto *table = new (allocateMetadata(sizeof(FrozenTable) + capacity * sizeof(Ref))) FrozenTable();
-    *table = {{reinterpret_cast<Ref *>(table + 1), capacity}, FrozenTable::latest()};
+    auto *table = new (allocateMetadata(sizeof(FrozenTable) + capacity * sizeof(FrozenSlot))) FrozenTable();
+    *table = {{reinterpret_cast<FrozenSlot *>(table + 1), capacity}, FrozenTable::latest()};
     for (Entry &entry : std::exchange(entries, {})) {
       if (!entry.handle)
         continue;
       // With its hash in place, a literal that is used as a key dirties no page of the snapshot.
       stringHash.set(*entry.string(), static_cast<jint>(entry.hash));
       Probe probe(entry.hash, capacity);
-      while (table->slots[probe.index].bits)
+      while (table->slots[probe.index].reference)
         probe.advance();
-      table->slots[probe.index] = Ref::to(entry.string());
+      table->slots[probe.index] = {Ref::to(entry.string()).bits, FrozenSlot::tagOf(entry.hash)};
       entry.handle.release();
     }
     occupied = 0;

@@ -3,10 +3,12 @@
 // needs neither.
 #include "runtime/threads/Crash.h"
 
+#include "runtime/boot/PackedPages.h"
 #include "runtime/loader/Class.h"
 #include "runtime/stack/Backtrace.h"
 #include "runtime/support/Concat.h"
 #include "runtime/support/Hex.h"
+#include "runtime/threads/MappedFileFaults.h"
 #include "runtime/threads/ThreadDump.h"
 #include "runtime/threads/ThreadObject.h"
 
@@ -96,7 +98,18 @@ void printBareReport() {
       print(part);
 }
 
+/// Whether the thread can go on. A jump to data is always a crash.
+bool mendFault(int number, const siginfo_t &info, ucontext_t &context) {
+  if (info.si_code <= 0 || reinterpret_cast<greg_t>(info.si_addr) == context.uc_mcontext.gregs[REG_RIP])
+    return false;
+  if (number == SIGBUS)
+    return info.si_code == BUS_ADRERR && skipFaultingAccess(info.si_addr, context);
+  return number == SIGSEGV && unpackPagesAt(info.si_addr);
+}
+
 void onCrash(int number, siginfo_t *info, void *context) {
+  if (mendFault(number, *info, *static_cast<ucontext_t *>(context)))
+    return;
   if (pid_t first = 0; !crash.thread.compare_exchange_strong(first, gettid()) && first != gettid())
     for (;;)
       pause();
@@ -128,6 +141,10 @@ void installCrashHandler() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (int number : crashSignals)
     sigaction(number, &action, nullptr);
+  // The mask is inherited from the parent process, and a fault that is blocked kills.
+  sigaddset(&action.sa_mask, SIGSEGV);
+  sigaddset(&action.sa_mask, SIGBUS);
+  pthread_sigmask(SIG_UNBLOCK, &action.sa_mask, nullptr);
 }
 
 SignalStack::SignalStack() {

@@ -5,7 +5,8 @@
 
 namespace jaot {
 
-/// From now on a fault prints where it happened and the thread's Java stack, and then aborts.
+/// From now on a fault prints where it happened and the thread's Java stack, and then aborts, unless it is
+/// one of those of boot/PackedPages.h and MappedFileFaults.h.
 void installCrashHandler();
 
 /// Somewhere to report from when foreign code has used up the calling thread's stack. A thread that has such

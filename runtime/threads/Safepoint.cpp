@@ -9,6 +9,7 @@
 #include "runtime/boot/Trials.h"
 #include "runtime/stack/StackWalker.h"
 #include "runtime/support/Fatal.h"
+#include "runtime/threads/MappedFileFaults.h"
 #include "runtime/threads/PlatformThread.h"
 
 #include <linux/membarrier.h>
@@ -98,7 +99,7 @@ void waitForOtherThreads() {
 void onReturnFromSafe() {
   PlatformThread &thread = PlatformThread::current();
   for (;;) {
-    thread.stackLimit = isOnTrial() ? raisedStackLimit : thread.stack->limit;
+    thread.stackLimit = isOnTrial() || hasSkippedAccess() ? raisedStackLimit : thread.stack->limit;
     if (!isStopRequested)
       break;
     thread.state = ThreadState::Safe;

@@ -4,6 +4,7 @@
 #include "runtime/loader/Known.h"
 #include "runtime/stack/Backtrace.h"
 #include "runtime/threads/Exceptions.h"
+#include "runtime/threads/MappedFileFaults.h"
 #include "runtime/threads/PlatformThread.h"
 #include "runtime/threads/Signals.h"
 
@@ -57,6 +58,7 @@ void onStackLimit() {
   uintptr_t limit = PlatformThread::current().stack->limit;
   if (here <= limit && (here <= limit - reservedStackSize || !isInReservedMethod()))
     raiseStackOverflow();
+  raiseIfAccessWasSkipped();
 }
 
 } // namespace jaot

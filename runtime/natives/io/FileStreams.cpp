@@ -1,5 +1,6 @@
 // FileInputStream, FileOutputStream and RandomAccessFile. They read and write the Java array itself, which
 // stays in place while the stack points into it.
+#include "runtime/boot/PackedPages.h"
 #include "runtime/natives/io/FileDescriptor.h"
 #include "runtime/natives/io/Files.h"
 #include "runtime/natives/io/PlatformStrings.h"
@@ -52,6 +53,7 @@ void openRandomAccess(Object *self, String *name, jint mode) {
 jbyte *checkedRange(ByteArray *array, jint offset, jint length) {
   if (jint size = nonNull(array).length; offset < 0 || length < 0 || length > size - offset) [[unlikely]]
     raise("java/lang/IndexOutOfBoundsException");
+  unpackPagesOf(std::as_bytes(std::span(array->data() + offset, length)));
   return array->data() + offset;
 }
 
