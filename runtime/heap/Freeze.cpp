@@ -13,6 +13,7 @@
 
 #include <sys/mman.h>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace jaot {
@@ -22,6 +23,7 @@ using namespace gc;
 namespace {
 
 constinit KnownField<Object *> linkedSites("java/lang/Class", "linkedSites");
+constinit KnownField<Object *> protectionDomain("java/lang/Class", "protectionDomain");
 
 bool isMirror(const Object &object) { return object.klass->name == "java/lang/Class"; }
 
@@ -36,12 +38,17 @@ public:
     while (!unscanned.empty()) {
       Object &object = *unscanned.back();
       unscanned.pop_back();
-      Ref *links = isMirror(object) ? &object.at<Ref>(linkedSites.field().offset) : nullptr;
+      bool isClass = isMirror(object);
       forEachSlot(object, [&](Ref &slot) {
-        if (&slot != links)
-          forward(slot);
-        else if (slot.bits)
+        auto is = [&](const KnownField<Object *> &field) {
+          return isClass && slot.bits && &slot == &object.at<Ref>(field.field().offset);
+        };
+        if (is(linkedSites))
           linkingClasses.push_back(&classOf(static_cast<Mirror &>(object)));
+        else if (is(protectionDomain))
+          domains.push_back(&slot);
+        else
+          forward(slot);
       });
     }
   }
@@ -53,25 +60,28 @@ public:
     freezeFrom(root);
   }
 
-  /// Compiled code has no use for these tables, and any new lambda or concatenation may enlarge one.
-  void freezeLinkTables() {
-    for (size_t index = 0; index < linkingClasses.size();
-         ++index) { // NOLINT(modernize-loop-convert): it grows
-      Class &klass = *linkingClasses[index];
-      leaveSlackBefore(klass);
-      freezeFrom(klass.mirror()->at<Ref>(linkedSites.field().offset));
+  /// Compiled code has no use for these. A new lambda or concatenation may enlarge a link table, and a domain
+  /// has the name of its jar.
+  void freezeTablesAndDomains() {
+    while (!linkingClasses.empty() || !domains.empty()) {
+      for (Class *klass : std::exchange(linkingClasses, {})) {
+        leaveSlackBefore(*klass);
+        freezeFrom(klass->mirror()->at<Ref>(linkedSites.field().offset));
+      }
+      for (Ref *domain : std::exchange(domains, {}))
+        freezeFrom(*domain);
     }
   }
 
   void freezeLiteral(Ref &root) {
-    constexpr uint32_t groupSize = 4;
+    constexpr uint32_t groupSize = 8;
     Address start = top;
     freezeFrom(root);
     if (top == start)
       return;
     if (uint32_t hash = hashName({static_cast<const char *>(memoryAt(last)), top - last});
         hash % groupSize == 0)
-      alignTo(alignmentOfGroup(hash / groupSize, 64));
+      alignTo(alignmentOfGroup(hash / groupSize, 256));
   }
 
   /// Only a program's objects are ever moved by an edit.
@@ -121,6 +131,7 @@ private:
   std::unordered_map<uint32_t, Ref> copies;
   std::vector<Object *> unscanned;
   std::vector<Class *> linkingClasses;
+  std::vector<Ref *> domains;
   Address last = top;
 };
 
@@ -152,7 +163,7 @@ void freezeReachableObjects(Class &byteArrays) {
   freezer.alignTo(ampleSlack);
   freezeHandles(true, &Freezer::freezeLiteral);
   freezer.alignTo(ampleSlack);
-  freezer.freezeLinkTables();
+  freezer.freezeTablesAndDomains();
   extendSnapshot(freezer.top);
 }
 
