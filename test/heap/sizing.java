@@ -46,7 +46,7 @@ class Main {
     System.out.println("threads at the start: " + new File("/proc/self/task").list().length);
     Arrays.setAll(table, i -> new byte[4200]);
     long full = residentMegabytes();
-    System.out.println("resident with 200 MB live: " + (full > 200 && full < 350));
+    System.out.println("resident with 200 MB live: " + (full > 200 && full < 300));
     Arrays.fill(table, null);
     System.gc();
     System.out.println("resident once it has died: " + (residentMegabytes() < 80));
