@@ -2,6 +2,7 @@
 
 #include "compiler/analysis/MethodPatterns.h"
 #include "compiler/analysis/PackUse.h"
+#include "compiler/support/Diagnostics.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
@@ -22,7 +23,10 @@ std::vector<std::string> findCommonClasses() {
   Program callers;
   llvm::SetVector<const Class *> classes;
   for (std::string_view pattern : commonCalls) {
-    for (Method *method : methodsMatching(pattern))
+    std::vector<Method *> methods = methodsMatching(pattern);
+    if (methods.empty())
+      warn("ClassOrder.cpp: this JDK has no ", pattern);
+    for (Method *method : methods)
       callers.methods.push_back({method, Tier::Optimized});
     Reached reached = findPackUse(callers, nullptr).reached;
     auto made = llvm::to_vector(reached.instantiated.keys());

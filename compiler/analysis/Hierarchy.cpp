@@ -42,8 +42,7 @@ void addToSupertypes(Subtypes &subtypes, Class &klass, Class &supertype) {
 
 } // namespace
 
-LikelyTarget *targetFor(llvm::SmallVectorImpl<LikelyTarget> &targets, Class &receiver, Method &resolved) {
-  Method *selected = receiver.isSubtypeOf(*resolved.holder) ? trySelectMethod(receiver, resolved) : nullptr;
+LikelyTarget *targetFor(llvm::SmallVectorImpl<LikelyTarget> &targets, Method *selected) {
   if (!selected)
     return nullptr;
   auto *known = llvm::find_if(targets, [&](const LikelyTarget &target) { return target.method == selected; });
@@ -84,7 +83,9 @@ llvm::SmallVector<LikelyTarget, 2> Hierarchy::likelyTargets(Source source, Class
                                                             unsigned limit) const {
   llvm::SmallVector<LikelyTarget, 2> targets;
   for (Class *receiver : subtypesFor({&bound, &resolved, source, static_cast<uint8_t>(limit)})) {
-    if (LikelyTarget *target = targetFor(targets, *receiver, resolved))
+    Method *selected =
+        receiver->isSubtypeOf(*resolved.holder) ? trySelectMethod(*receiver, resolved) : nullptr;
+    if (LikelyTarget *target = targetFor(targets, selected))
       target->receivers.push_back(receiver);
     if (targets.size() > limit)
       return {};

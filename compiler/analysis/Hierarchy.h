@@ -22,8 +22,8 @@ struct LikelyTarget {
   uint64_t count = 0; // In a profile.
 };
 
-/// The entry for the method that this receiver selects, which is added if it is new. Null if it selects none.
-LikelyTarget *targetFor(llvm::SmallVectorImpl<LikelyTarget> &targets, Class &receiver, Method &resolved);
+/// The entry for this method, which is added if it is new. Null for null.
+LikelyTarget *targetFor(llvm::SmallVectorImpl<LikelyTarget> &targets, Method *selected);
 
 class Hierarchy {
 public:

@@ -6,6 +6,9 @@
 #include "runtime/invoke/Sites.h"
 #include "runtime/loader/Resolution.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
+
 namespace jaot {
 namespace {
 
@@ -57,7 +60,12 @@ bool callsGcAt(const Method &method, size_t offset) {
 
 } // namespace
 
-// A false match costs a few moves, so the callee's bytes are searched without being decoded.
+// A false match costs a few moves, so the bytes are searched without being decoded.
+bool callsGc(const Method &method) {
+  size_t size = method.bytecode() ? method.bytecode()->bytes.size() : 0;
+  return llvm::any_of(llvm::seq(size), [&](size_t offset) { return callsGcAt(method, offset); });
+}
+
 bool asksForCollection(Method &method, uint32_t offset) {
   uint16_t index = method.bytecode() ? calleeIndexAt(method, offset) : 0;
   if (!index)
@@ -66,11 +74,31 @@ bool asksForCollection(Method &method, uint32_t offset) {
     return true;
   Method *callee =
       peekResolvedMethod(*method.holder, index, static_cast<Opcode>(method.bytecode()->bytes[offset]));
-  size_t size = callee && callee->bytecode() ? callee->bytecode()->bytes.size() : 0;
-  for (size_t at = 0; at < size; ++at)
-    if (callsGcAt(*callee, at))
-      return true;
+  return callee && callsGc(*callee);
+}
+
+bool onlyClosesAndRethrows(const Method &method, const ExceptionHandler &handler) {
+  const Code &code = *method.bytecode();
+  for (uint32_t offset = handler.handler; offset < code.bytes.size();) {
+    Instruction instruction = decodeInstruction(code.bytes, offset);
+    if (const Method *callee = calleeOf(method, instruction); callee && callee->name != "close")
+      return callee->name == "addSuppressed";
+    if (infoOf(instruction.opcode).flow == Flow::Ends)
+      return instruction.opcode == Opcode::AThrow;
+    offset = instruction.next;
+  }
   return false;
+}
+
+bool catchesOutOfMemory(const Method &method, uint32_t offset) {
+  constexpr std::string_view names[] = {"java/lang/OutOfMemoryError", "java/lang/VirtualMachineError",
+                                        "java/lang/Error", "java/lang/Throwable"};
+  auto catches = [&](const ExceptionHandler &handler) {
+    return handler.catchType && handler.start <= offset && offset < handler.end &&
+           llvm::is_contained(names, method.holder->file().pool.text(handler.catchType)) &&
+           !onlyClosesAndRethrows(method, handler);
+  };
+  return method.bytecode() && llvm::any_of(method.bytecode()->handlers, catches);
 }
 
 Method *calleeOf(const Method &method, const Instruction &instruction) {

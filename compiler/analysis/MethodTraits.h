@@ -7,6 +7,7 @@
 
 namespace jaot {
 
+struct ExceptionHandler;
 struct MethodProfile;
 
 struct MethodTraits {
@@ -22,8 +23,15 @@ struct MethodTraits {
 /// With counts, code that they show to be rare is not usual either.
 MethodTraits traitsOf(const Method &method, const MethodProfile *counts = nullptr);
 
-/// Whether the instruction at this offset calls System.gc or Runtime.gc, or a method that calls one.
+/// Whether it calls System.gc or Runtime.gc itself.
+bool callsGc(const Method &method);
+/// Whether the instruction at this offset calls one of those, or a method that does.
 bool asksForCollection(Method &method, uint32_t offset);
+
+/// As the handlers of a try-with-resources do, which catch every Throwable.
+bool onlyClosesAndRethrows(const Method &method, const ExceptionHandler &handler);
+/// Whether the method may go on after an OutOfMemoryError at this offset.
+bool catchesOutOfMemory(const Method &method, uint32_t offset);
 
 /// What a call other than invokedynamic resolves to. Null for any other instruction.
 Method *calleeOf(const Method &method, const Instruction &instruction);

@@ -69,25 +69,16 @@ Class *resultClassOf(const Method &method) {
   return result.starts_with('L') ? peekClass(*method.holder->loader, classNameOf(result)) : nullptr;
 }
 
-/// A try-with-resources catches every Throwable, but only to throw it on.
-bool closesResources(const Method &method) {
-  bool suppresses = false;
-  forEachInstruction(method, [&](const Instruction &instruction) {
-    const Method *callee = calleeOf(method, instruction);
-    suppresses |= callee && callee->name == "addSuppressed";
-  });
-  return suppresses;
-}
-
 class Search final : TypeAnalysis {
 public:
   Search(const Program &program, PackUse &use) : program(program), use(use), skipsThrows(isClosed()) {
-    for (const Rule &rule : rules)
-      for (Method *method : methodsMatching(rule.pattern))
-        rulesOf[method].push_back(&rule);
     for (const PlannedMethod &each : program.methods)
       if (!isPrebuilt(*each.method->holder) || !each.method->holder->inStore)
         addOwn(each);
+    for (const Rule &rule : rules)
+      if (applies(rule))
+        for (Method *method : methodsMatching(rule.pattern))
+          rulesOf[method].push_back(&rule);
     // The VM reads these, or an intrinsic does.
     readFields = {&methodHandleForm.field(), &lambdaFormEntry.field(),
                   jdkClass("java/lang/ref/Reference").findField("referent")};
@@ -142,7 +133,7 @@ private:
     if (const Code *code = method.bytecode())
       for (const ExceptionHandler &handler : code->handlers)
         if (Class *type = handler.catchType ? peekResolvedClass(*method.holder, handler.catchType) : nullptr)
-          if (type != &throwable || !closesResources(method))
+          if (type != &throwable || !onlyClosesAndRethrows(method, handler))
             caught.insert(type);
   }
 
@@ -312,13 +303,18 @@ private:
     reach(jdkClass("java/lang/invoke/MethodHandleNatives").findMethod("linkCallSite"));
   }
 
+  /// The words of a message are rare only if the program would not catch the exception that they are for.
+  bool applies(const Rule &rule) const {
+    if (rule.role != Role::Words)
+      return true;
+    return skipsThrows &&
+           (rule.other.empty() || !mayCatchKindOf(*methodsMatching(rule.other).front()->holder));
+  }
+
   bool isRareHere(const Rule &rule) const {
     if (rule.role == Role::Rare)
       return rule.other.empty() || matches(rule.other, *reason.user);
-    if (rule.role != Role::Words || !skipsThrows)
-      return false;
-    return rule.other.empty() ? !isBeforeThrow
-                              : !mayCatchKindOf(*methodsMatching(rule.other).front()->holder);
+    return rule.role == Role::Words && (!rule.other.empty() || !isBeforeThrow);
   }
 
   bool isRarelyCalled(const Method &callee) const {

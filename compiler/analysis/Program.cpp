@@ -22,6 +22,7 @@
 #include "runtime/threads/Exceptions.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -45,6 +46,31 @@ bool initializesTrivially(const Class &klass) {
          });
 }
 
+/// The snapshot has them in this order. Those that many classes share come first, where the other classes'
+/// new literals do not move them.
+void internLiterals(std::span<const PlannedMethod> planned) {
+  constexpr unsigned manyClasses = 4;
+  struct Users {
+    const Class *last = nullptr;
+    unsigned count = 0;
+  };
+  llvm::MapVector<llvm::StringRef, Users> literals;
+  for (auto [method, tier] : planned) {
+    const Class *holder = method->holder;
+    const ConstantPool &pool = holder->file().pool;
+    forEachInstruction(*method, [&](const Instruction &instruction) {
+      if (instruction.opcode != Opcode::Ldc || pool.tag(instruction.index) != ConstantTag::String)
+        return;
+      Users &users = literals[pool.text(instruction.index)];
+      users.count += std::exchange(users.last, holder) != holder ? 1 : 0;
+    });
+  }
+  for (bool isShared : {true, false})
+    for (const auto &[text, users] : literals)
+      if ((users.count >= manyClasses) == isShared)
+        catchJava([&] { intern(std::string_view(text)); });
+}
+
 class Planner {
 public:
   explicit Planner(ProgramKind kind) { program.kind = kind; }
@@ -63,7 +89,10 @@ public:
       demoteUnreached();
     if (program.profile.hasOwnCounts() && program.isLarge())
       demoteUnusedPackages();
+    internLiterals(program.methods);
     if (program.kind == ProgramKind::Application) {
+      if (!program.isLarge())
+        program.growth = Growth(program.methods, *bootState().mainClass);
       program.sightings = findSightings(program.methods);
       refitPackMethods();
     }
@@ -186,9 +215,7 @@ private:
 
     switch (instruction.opcode) {
     case Opcode::Ldc:
-      if (pool.tag(index) == ConstantTag::String)
-        intern(pool.text(index));
-      else if (pool.tag(index) == ConstantTag::Class)
+      if (pool.tag(index) == ConstantTag::Class)
         named();
       break;
     case Opcode::GetStatic:

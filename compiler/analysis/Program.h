@@ -1,6 +1,7 @@
 // What gets compiled, and how hard.
 #pragma once
 
+#include "compiler/analysis/Growth.h"
 #include "compiler/analysis/Profile.h"
 #include "compiler/analysis/Sightings.h"
 
@@ -36,10 +37,15 @@ struct Program {
   ProgramKind kind = ProgramKind::Application;
   Profile profile;
   Sightings sightings; // None for the pack.
+  Growth growth; // Unlimited for the pack, and for a large program, whose methods are optimized in bulk.
 
   /// Then most of its code is cold or unused, and the time to compile it counts.
   static bool isLarge(size_t methodCount) { return methodCount > 3000; }
   bool isLarge() const { return isLarge(methods.size() - refittedCount); }
+  /// Whether the linker is to drop or order its methods one by one. That takes a section for each, and time.
+  bool isLinkedByMethod() const {
+    return kind == ProgramKind::JdkPack || !isLarge() || profile.hasOwnCounts();
+  }
 };
 
 struct Recordings {

@@ -56,18 +56,15 @@ void findWrappers(Method &callee, llvm::SmallVectorImpl<Class *> &wrappers, unsi
 }
 
 /// The class of the new object that a call leaves on the stack, or null. What that wraps is sighted here.
-Class *productOf(Method &method, const Instruction &call, Sightings &sightings) {
-  Method *callee = calleeOf(method, call);
-  if (!callee)
-    return generatedClassOf(method, call);
-  if (callee->name == "<init>")
-    return callee->holder;
+Class *productOf(Method &callee, Sightings &sightings) {
+  if (callee.name == "<init>")
+    return callee.holder;
   for (const Factory &factory : factories)
-    if (callee->name == factory.name && callee->holder->name == factory.holder &&
-        callee->descriptor.view().starts_with(factory.descriptorStart))
+    if (callee.name == factory.name && callee.holder->name == factory.holder &&
+        callee.descriptor.view().starts_with(factory.descriptorStart))
       return &jdkClass(factory.product);
   llvm::SmallVector<Class *> wrappers;
-  findWrappers(*callee, wrappers);
+  findWrappers(callee, wrappers);
   sightings.instantiated.insert_range(wrappers);
   return wrappers.empty() ? nullptr : wrappers.back();
 }
@@ -79,9 +76,9 @@ void look(Method &method, Sightings &sightings) {
     Opcode opcode = instruction.opcode;
     Class *previous = std::exchange(made, nullptr);
     if (isBetween(opcode, Opcode::InvokeVirtual, Opcode::InvokeDynamic)) {
-      const Method *callee = calleeOf(method, instruction);
+      Method *callee = calleeOf(method, instruction);
       goesParallel |= callee && makesStreamParallel(*callee);
-      made = productOf(method, instruction, sightings);
+      made = callee ? productOf(*callee, sightings) : generatedClassOf(method, instruction);
       if (made && made->isAbstract())
         made = nullptr;
       else if (made && opcode != Opcode::InvokeSpecial) // Which may be a subclass's call of `super`.

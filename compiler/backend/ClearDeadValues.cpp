@@ -2,7 +2,6 @@
 
 #include "compiler/analysis/MethodTraits.h"
 #include "compiler/frontend/Unit.h"
-#include "runtime/classfile/ClassFile.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -20,19 +19,11 @@ namespace jaot::ir {
 namespace {
 
 bool asksForCollection(const DILocation &location) {
-  Method *method = Unit::methodAt(location);
-  return method && jaot::asksForCollection(*method, location.getColumn());
+  return jaot::asksForCollection(*Unit::methodAt(location), location.getColumn());
 }
 
 bool catchesOutOfMemory(const DILocation &location) {
-  constexpr std::string_view names[] = {"java/lang/OutOfMemoryError", "java/lang/VirtualMachineError",
-                                        "java/lang/Error"};
-  Method *method = Unit::methodAt(location);
-  auto catches = [&](const ExceptionHandler &handler) {
-    return handler.catchType && handler.start <= location.getColumn() && location.getColumn() < handler.end &&
-           is_contained(names, method->holder->file().pool.text(handler.catchType));
-  };
-  return (method && method->bytecode() && any_of(method->bytecode()->handlers, catches)) ||
+  return jaot::catchesOutOfMemory(*Unit::methodAt(location), location.getColumn()) ||
          (location.getInlinedAt() && catchesOutOfMemory(*location.getInlinedAt()));
 }
 

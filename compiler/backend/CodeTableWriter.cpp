@@ -1,7 +1,7 @@
 #include "compiler/backend/CodeTableWriter.h"
 
 #include "compiler/frontend/Unit.h"
-#include "compiler/support/Bytes.h"
+
 #include "runtime/stack/CodeTable.h"
 
 #include <llvm/BinaryFormat/ELF.h>
@@ -19,6 +19,8 @@
 
 namespace jaot::ir {
 namespace {
+
+constexpr size_t methodSize = sizeof(Compact<Method>);
 
 /// See CallSite::savedRegisters. The frame's layout is checked, as the unwinder depends on it.
 uint32_t savedRegistersOf(const MachineFunction &function) {
@@ -49,6 +51,7 @@ public:
     sites.clear();
     scopes.clear();
     scopeOffsets.clear();
+    scopeMethods.clear();
     padsByLabel.clear();
     for (const LandingPadInfo &pad : function->getLandingPads()) {
       for (MCSymbol *begin : pad.BeginLabels)
@@ -85,7 +88,7 @@ public:
     out.emitInt8(savedRegistersOf(*function));
     out.emitULEB128IntValue(sites.size());
     out.emitULEB128IntValue(scopes.size());
-    out.emitBytes(scopes);
+    emitScopes();
     emitSites();
 
     switchTo("jaot_functions");
@@ -109,6 +112,20 @@ private:
     unsigned id = static_cast<const MCSectionELF &>(printer.CurrentFnSym->getSection()).getUniqueID();
     out.switchSection(printer.OutContext.getELFSection(
         name, ELF::SHT_PROGBITS, ELF::SHF_ALLOC | ELF::SHF_LINK_ORDER, 0, "", false, id, code));
+  }
+
+  void emitScopes() {
+    NumberingContext &context = NumberingContext::of(start->getContext());
+    size_t done = 0;
+    for (auto [offset, method] : scopeMethods) {
+      out.emitBytes(scopes.slice(done, offset));
+      if (context.usesMethodSymbols)
+        out.emitSymbolValue(printer.OutContext.getOrCreateSymbol(context.symbolFor(*method)), methodSize);
+      else
+        out.emitIntValue(reinterpret_cast<uintptr_t>(method), methodSize);
+      done = offset + methodSize;
+    }
+    out.emitBytes(scopes.substr(done));
   }
 
   void emitSites() {
@@ -137,7 +154,8 @@ private:
     auto [known, isNew] = scopeOffsets.try_emplace({method, callerScope, callerIndex}, offset);
     if (isNew) {
       raw_svector_ostream stream(scopes);
-      stream << asText(bytesOf(Compact(method)));
+      scopeMethods.emplace_back(offset, method);
+      stream.write_zeros(methodSize);
       encodeULEB128(caller ? offset - callerScope : 0, stream);
       if (caller)
         encodeULEB128(callerIndex, stream);
@@ -152,7 +170,8 @@ private:
   MCSymbol *landingPad = nullptr;
   DenseMap<const MCSymbol *, MCSymbol *> padsByLabel;
   std::vector<Site> sites;
-  SmallString<0> scopes;
+  SmallString<0> scopes; // With zeros for their methods.
+  std::vector<std::pair<uint32_t, Method *>> scopeMethods;
   DenseMap<std::tuple<Method *, uint32_t, uint32_t>, uint32_t> scopeOffsets;
 };
 

@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/MethodTraits.h"
 #include "compiler/backend/CodeGenerator.h"
+#include "compiler/backend/MethodAddresses.h"
 #include "compiler/backend/ObjectCache.h"
 #include "compiler/backend/Recipe.h"
 #include "compiler/passes/Pipeline.h"
@@ -77,12 +78,14 @@ void verify(const llvm::Module &module) {
 }
 
 /// Code generation asks this of the bytecode, so the IR does not tell.
-std::string collectionSitesOf(const Ingredients &ingredients) {
+std::string clearingSitesOf(std::span<Method *const> numbered) {
   std::string sites;
-  for (Method *method : ingredients.methods)
-    forEachInstruction(*method, [&](const Instruction &call) {
-      if (asksForCollection(*method, call.offset))
-        sites += concat(symbolOf(*method), call.offset);
+  for (auto [number, method] : llvm::enumerate(numbered))
+    forEachInstruction(*method, [&](const Instruction &instruction) {
+      if (asksForCollection(*method, instruction.offset))
+        sites += concat(number, " asks at ", instruction.offset, ';');
+      if (catchesOutOfMemory(*method, instruction.offset))
+        sites += concat(number, " catches at ", instruction.offset, ';');
     });
   return sites;
 }
@@ -100,33 +103,46 @@ public:
 
   Buffer compile(const UnitPlan &plan) const {
     WatchedVm vm(plan.methods);
-    std::string objectKey;
+    Recipe recipe;
     if (!fingerprints)
-      return runStages(plan, vm, objectKey);
+      return runStages(plan, vm, recipe);
     std::string recipeKey =
-        cache.keyOf(plan.tier, concat(fingerprints->ofWorld(), asText(bytesOfArray(plan.methods))));
-    if (std::optional<Recipe> recipe = Recipe::fromBytes(cache.read(recipeKey).value_or(""));
-        recipe && recipe->fingerprint == fingerprints->of(recipe->ingredients))
-      if (Buffer object = readObject(recipe->objectKey))
-        return object;
-    Buffer object = runStages(plan, vm, objectKey);
-    Ingredients ingredients = vm.ingredients();
-    cache.write(recipeKey, Recipe{objectKey, fingerprints->of(ingredients), ingredients}.toBytes());
+        cache.keyOf(plan.tier, concat(fingerprints->ofWorld(), asText(bytesOfArray(idsOf(plan.methods)))));
+    if (Buffer object = followRecipe(recipeKey))
+      return object;
+    Buffer object = runStages(plan, vm, recipe);
+    recipe.ingredients = vm.ingredients();
+    recipe.fingerprint = fingerprints->of(recipe.ingredients);
+    cache.write(recipeKey, recipe.toBytes());
     return object;
   }
 
 private:
   bool usesCache() const { return cache.isEnabled() && options.output == OutputKind::Object; }
 
-  Buffer readObject(std::string_view key) const {
+  Buffer readObject(std::string_view key, std::span<Method *const> numbered) const {
     std::optional<std::string> object = cache.read(key);
-    return object ? llvm::MemoryBuffer::getMemBufferCopy(*object) : nullptr;
+    return object ? withMethodAddresses(*object, numbered) : nullptr;
   }
 
-  Buffer runStages(const UnitPlan &plan, WatchedVm &vm, std::string &objectKey) const {
+  Buffer followRecipe(std::string_view key) const {
+    std::optional<Recipe> recipe = Recipe::fromBytes(cache.read(key).value_or(""));
+    if (!recipe || recipe->fingerprint != fingerprints->of(recipe->ingredients))
+      return nullptr;
+    std::vector<Method *> numbered;
+    for (MethodId id : recipe->numberedMethods)
+      if (!numbered.emplace_back(fingerprints->methodWith(id)))
+        return nullptr;
+    return readObject(recipe->objectKey, numbered);
+  }
+
+  /// Gives the recipe its object's key and numbers.
+  Buffer runStages(const UnitPlan &plan, WatchedVm &vm, Recipe &recipe) const {
     std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
+    target->Options.SeparateNamedSections = program.isLinkedByMethod();
     ir::Unit unit("java", target->createDataLayout(), options.debugInfo, vm);
     unit.module.setTargetTriple(target->getTargetTriple());
+    unit.context.usesMethodSymbols = options.output == OutputKind::Object;
     unit.context.setDiscardValueNames(options.output != OutputKind::LlvmIr);
     ir::Pipeline pipeline(unit, *target, plan.tier, program, options);
 
@@ -144,9 +160,12 @@ private:
       if (usesCache() && name == lastStageThatReadsTheVm) {
         Buffer bitcode =
             bufferOf([&](llvm::raw_ostream &out) { llvm::WriteBitcodeToFile(unit.module, out, true); });
-        objectKey = cache.keyOf(plan.tier, concat(bitcode->getBuffer(), static_cast<int>(program.kind),
-                                                  collectionSitesOf(vm.ingredients())));
-        if (Buffer object = readObject(objectKey))
+        std::span<Method *const> numbered = unit.context.methods();
+        recipe.numberedMethods = idsOf(numbered);
+        recipe.objectKey =
+            cache.keyOf(plan.tier, concat(bitcode->getBuffer(), static_cast<int>(program.kind),
+                                          program.isLinkedByMethod() ? '+' : '-', clearingSitesOf(numbered)));
+        if (Buffer object = readObject(recipe.objectKey, numbered))
           return object;
       }
     }
@@ -157,8 +176,10 @@ private:
     Buffer code = bufferOf(
         [&](llvm::raw_pwrite_stream &out) { ir::generateCode(unit.module, *target, options.output, out); });
     if (usesCache())
-      cache.write(objectKey, code->getBuffer());
-    return code;
+      cache.write(recipe.objectKey, code->getBuffer());
+    return options.output == OutputKind::Object
+               ? withMethodAddresses(code->getBuffer(), unit.context.methods())
+               : std::move(code);
   }
 
   static constexpr std::string_view lastStageThatReadsTheVm = "types";

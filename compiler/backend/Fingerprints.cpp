@@ -21,7 +21,7 @@ namespace {
 
 using Hash = Fingerprints::Hash;
 
-/// Code has the addresses of classes, members and objects, so those are hashed as they are.
+/// Code has the addresses of classes and objects, so those are hashed as they are.
 class Hasher {
 public:
   template <class... Values>
@@ -55,7 +55,7 @@ void addDeclaration(Hasher &hasher, const Field &field) {
 }
 
 void addDeclaration(Hasher &hasher, const Method &method) {
-  hasher.add(&method, method.name, method.descriptor).addBetween(&method.dispatchIndex, &method.nativeCode);
+  hasher.add(method.name, method.descriptor).addBetween(&method.dispatchIndex, &method.nativeCode);
 }
 
 template <class Compute>
@@ -67,15 +67,28 @@ Hash remembered(std::atomic<Hash> &slot, Compute compute) {
 
 } // namespace
 
+MethodId idOf(const Method *method) {
+  // Without the top bit, which DenseMap's own keys have.
+  return method ? Hasher().add(method->holder.get(), method->name, method->descriptor).finish() >> 1 : 0;
+}
+
+std::vector<MethodId> idsOf(llvm::ArrayRef<Method *> methods) {
+  std::vector<MethodId> ids;
+  llvm::transform(methods, std::back_inserter(ids), idOf);
+  return ids;
+}
+
 Fingerprints::Fingerprints(const Program &program, const Hierarchy &hierarchy, const CompileOptions &options)
     : profile(program.profile), hierarchy(hierarchy) {
   Hasher hasher;
-  hasher.add(options.level, options.insertsCounters, program.kind, program.isLarge(), program.isSealed,
-             profile.threshold());
+  hasher.add(options.level, options.insertsCounters, program.kind, program.isLarge(),
+             program.isLinkedByMethod(), program.isSealed, program.growth.describe(), profile.threshold());
   forEachClass([&](const Class &klass) {
     describeClass(klass);
-    for (const Method &method : klass.methods)
+    for (Method &method : klass.methods) {
       methodNumbers.try_emplace(&method, methodNumbers.size());
+      methodsById[idOf(&method)] = &method;
+    }
     if (!klass.inStore || !isPrebuilt(klass))
       return;
     hasher.add(&klass, klass.state.load(), klass.mirror());
@@ -89,14 +102,14 @@ Fingerprints::Fingerprints(const Program &program, const Hierarchy &hierarchy, c
   gc::forEachSnapshotObject([&](const Object &object) { objects.insert(&object); });
 }
 
-/// What an instance is like. The other members count where an instruction names them.
+/// What an instance is like. The other members count where an instruction names them, or a call selects them.
 Hash Fingerprints::describeClass(const Class &klass) {
   if (Hash known = ofClass(&klass))
     return known;
   Hasher hasher;
-  hasher.addBetween(&klass, &klass.mirrorHandle);
+  hasher.addBetween(&klass, &klass.interfaceMultiplier);
   hasher.addBetween(&klass.instanceSize, &klass.referenceRuns);
-  hasher.add(klass.name, klass.loader.get(), klass.module.get(), klass.mirror());
+  hasher.add(klass.name, klass.loader.get(), klass.module.get());
   for (const Class *other : {klass.super.get(), klass.component.get()})
     hasher.add(other ? describeClass(*other) : 0);
   for (const Class *interface : klass.interfaces)
@@ -104,9 +117,6 @@ Hash Fingerprints::describeClass(const Class &klass) {
   for (const Field &field : klass.fields)
     if (!field.isStatic())
       addDeclaration(hasher, field);
-  for (const Method &method : klass.methods)
-    if (method.dispatchIndex != Method::noDispatchIndex)
-      addDeclaration(hasher, method);
   return classes[&klass] = hasher.finish();
 }
 
@@ -140,6 +150,13 @@ Hash Fingerprints::ofSignature(const Method *method) const {
   });
 }
 
+Hash Fingerprints::ofCollecting(const Method *callee) const {
+  auto number = methodNumbers.find(callee);
+  if (number == methodNumbers.end())
+    return 0;
+  return remembered(methods[number->second].collecting, [&] { return Hash{callsGc(*callee) ? 2U : 1U}; });
+}
+
 Hash Fingerprints::ofConstant(Class &holder, uint16_t index) const {
   const ConstantPool &pool = holder.file().pool;
   Hasher hasher;
@@ -149,7 +166,8 @@ Hash Fingerprints::ofConstant(Class &holder, uint16_t index) const {
   case ConstantTag::Float: return hasher.add(pool.bits32(index)).finish();
   case ConstantTag::Long:
   case ConstantTag::Double: return hasher.add(pool.bits64(index)).finish();
-  case ConstantTag::String: return hasher.add(findSnapshotString(pool.text(index))).finish();
+  case ConstantTag::String: // Its address counts only where it is used, and then it is an ingredient itself.
+    return hasher.add(pool.text(index), findSnapshotString(pool.text(index)) != nullptr).finish();
   case ConstantTag::Class: return hasher.add(ofClass(peekResolvedClass(holder, index))).finish();
   case ConstantTag::Dynamic: hasher.add(pool.member(index).descriptor); break;
   default: break;
@@ -176,8 +194,7 @@ Hash Fingerprints::ofOperand(Method &method, const Instruction &instruction) con
   Method *callee = nullptr;
   if (opcode != Opcode::InvokeDynamic) {
     callee = peekResolvedMethod(holder, instruction.index, opcode);
-    hasher.add(ofSignature(callee), ofClass(peekResolvedClass(holder, member.owner)),
-               asksForCollection(method, instruction.offset));
+    hasher.add(ofSignature(callee), ofClass(peekResolvedClass(holder, member.owner)), ofCollecting(callee));
   }
   if (!callee || callee->isSignaturePolymorphic)
     if (std::optional<LinkedCall> linked = peekLinkedCall(method, instruction.offset))
@@ -236,6 +253,10 @@ Hash Fingerprints::ofObject(const Object *object) const {
   const auto *start = reinterpret_cast<const char *>(object);
   if (object->klass->isArray())
     hasher.addBetween(start + layout::headerSize, start + gc::objectSize(*object));
+  if (object->klass->name == "java/lang/String") {
+    std::string text = toModifiedUtf8(*static_cast<String *>(const_cast<Object *>(object)));
+    hasher.add(text, findSnapshotString(text) == object);
+  }
   for (const Field *field : instanceFieldsOf(*object->klass)) {
     const char *value = start + field->offset;
     if (field->type == Type::Int) // Mirrors, method handles and reflection keep addresses so.
@@ -255,15 +276,17 @@ Hash Fingerprints::ofWord(const void *word) const {
       .finish();
 }
 
-Hash Fingerprints::ofAnswer(const Hierarchy::Question &question) const {
-  auto [bound, resolved, source, limit] = question;
-  if (!ofClass(bound) || (resolved && !ofSignature(resolved)))
+Hash Fingerprints::ofAnswer(const Ingredients::Question &question) const {
+  Class *bound = question.bound;
+  Method *resolved = methodWith(question.resolved);
+  if (!ofClass(bound) || (question.resolved && !resolved))
     return 0;
   Hasher hasher;
   hasher.add(ofClass(bound), ofSignature(resolved));
   if (!resolved)
     return hasher.add(hierarchy.countSubtypes(*bound)).finish();
-  for (const LikelyTarget &target : hierarchy.likelyTargets(source, *bound, *resolved, limit)) {
+  for (const LikelyTarget &target :
+       hierarchy.likelyTargets(question.source, *bound, *resolved, question.limit)) {
     bool isCrowded = target.receivers.size() > LikelyTarget::mostReceiversCompared;
     hasher.add(ofSignature(target.method),
                isCrowded && !hierarchy.knowsAllSubtypes(*bound) ? 0 : target.receivers.size());
@@ -274,16 +297,30 @@ Hash Fingerprints::ofAnswer(const Hierarchy::Question &question) const {
   return hasher.finish();
 }
 
+Hash Fingerprints::ofSelection(const Ingredients::Question &selection) const {
+  Class *receiver = selection.bound;
+  Method *resolved = methodWith(selection.resolved);
+  if (!ofClass(receiver) || !resolved)
+    return 0;
+  Hasher hasher;
+  hasher.add(ofClass(receiver), ofSignature(resolved), ofSignature(trySelectMethod(*receiver, *resolved)));
+  if (resolved->holder->isInterface())
+    hasher.add(ofSignature(lookUpMethod(*receiver, resolved->name, resolved->descriptor)));
+  return hasher.finish();
+}
+
 Hash Fingerprints::of(const Ingredients &ingredients) const {
   Hasher hasher;
-  for (Method *method : ingredients.methods)
-    hasher.add(ofMethod(method));
+  for (MethodId method : ingredients.methods)
+    hasher.add(ofMethod(methodWith(method)));
   for (const Object *object : ingredients.objects)
     hasher.add(ofObject(object));
   for (const uint32_t *word : ingredients.words)
     hasher.add(ofWord(word));
-  for (const Hierarchy::Question &question : ingredients.questions)
+  for (const Ingredients::Question &question : ingredients.questions)
     hasher.add(ofAnswer(question));
+  for (const Ingredients::Question &selection : ingredients.selections)
+    hasher.add(ofSelection(selection));
   return hasher.finish();
 }
 

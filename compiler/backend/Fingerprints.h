@@ -15,12 +15,28 @@
 
 namespace jaot {
 
+/// Made from its class's address, its name and its descriptor, so it stays when the method moves. Zero for
+/// none.
+using MethodId = uint64_t;
+MethodId idOf(const Method *method);
+std::vector<MethodId> idsOf(llvm::ArrayRef<Method *> methods);
+
 /// What one unit's stages looked at.
 struct Ingredients {
-  std::vector<Compact<Method>> methods; // With their bytecode.
+  /// As Hierarchy::Question.
+  struct Question {
+    MethodId resolved;
+    Compact<Class> bound;
+    Hierarchy::Source source{};
+    uint8_t limit = 0;
+    uint16_t padding = 0;
+  };
+
+  std::vector<MethodId> methods; // With their bytecode.
   std::vector<Compact<const Object>> objects;
   std::vector<Compact<const uint32_t>> words; // Of metadata.
-  std::vector<Hierarchy::Question> questions;
+  std::vector<Question> questions;
+  std::vector<Question> selections; // See Vm::consult.
 };
 
 class Fingerprints {
@@ -34,6 +50,8 @@ public:
   /// The ingredients may be an earlier build's, in which the same addresses held other things. Any thread
   /// may call this.
   Hash of(const Ingredients &ingredients) const;
+  /// Null if this build has no such method.
+  Method *methodWith(MethodId id) const { return methodsById.lookup(id); }
 
 private:
   Hash describeClass(const Class &klass);
@@ -41,17 +59,20 @@ private:
   Hash ofDescriptor(const Class &from, std::string_view descriptor) const;
   Hash ofField(const Field *field) const;
   Hash ofSignature(const Method *method) const;
+  Hash ofCollecting(const Method *callee) const;
   Hash ofOperand(Method &method, const Instruction &instruction) const;
   Hash ofConstant(Class &holder, uint16_t index) const;
   Hash ofCounts(const Method &method) const;
   Hash ofMethod(Method *method) const;
   Hash ofObject(const Object *object) const;
   Hash ofWord(const void *word) const;
-  Hash ofAnswer(const Hierarchy::Question &question) const;
+  Hash ofAnswer(const Ingredients::Question &question) const;
+  Hash ofSelection(const Ingredients::Question &selection) const;
 
   /// Zero until they are needed.
   struct MethodHashes {
     std::atomic<Hash> signature = 0;
+    std::atomic<Hash> collecting = 0;
     std::atomic<Hash> whole = 0;
   };
 
@@ -59,6 +80,7 @@ private:
   const Hierarchy &hierarchy;
   llvm::DenseMap<const Class *, Hash> classes;
   llvm::DenseMap<const Method *, size_t> methodNumbers;
+  llvm::DenseMap<MethodId, Method *> methodsById;
   mutable std::vector<MethodHashes> methods;
   llvm::DenseSet<const Object *> objects;
   Hash world = 0;

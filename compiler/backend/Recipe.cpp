@@ -1,45 +1,60 @@
 #include "compiler/backend/Recipe.h"
 
 #include "compiler/support/Bytes.h"
-#include "runtime/support/Concat.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 namespace jaot {
 namespace {
 
-struct Header {
-  Fingerprints::Hash fingerprint;
-  size_t methodCount;
-  size_t objectCount;
-  size_t wordCount;
-  size_t questionCount;
-};
+template <class Self, class Visit>
+bool allLists(Self &recipe, Visit visit) {
+  auto &[methods, objects, words, questions, selections] = recipe.ingredients;
+  return visit(methods) && visit(objects) && visit(words) && visit(questions) && visit(selections) &&
+         visit(recipe.numberedMethods);
+}
 
 template <class T>
-bool take(std::string_view &bytes, size_t count, std::vector<T> &values) {
-  if (count > bytes.size() / sizeof(T))
-    return false;
-  values.resize(count);
-  bytes.remove_prefix(bytes.copy(reinterpret_cast<char *>(values.data()), count * sizeof(T)));
-  return true;
+bool take(std::string_view &bytes, T *values, size_t count) {
+  size_t size = bytes.copy(reinterpret_cast<char *>(values), count * sizeof(T));
+  bytes.remove_prefix(size);
+  return size == count * sizeof(T);
 }
 
 } // namespace
 
 std::string Recipe::toBytes() const {
-  auto &[methods, objects, words, questions] = ingredients;
-  Header header{fingerprint, methods.size(), objects.size(), words.size(), questions.size()};
-  return concat(asText(bytesOf(header)), asText(bytesOfArray(methods)), asText(bytesOfArray(objects)),
-                asText(bytesOfArray(words)), asText(bytesOfArray(questions)), objectKey);
+  std::string bytes(asText(bytesOf(fingerprint)));
+  allLists(*this, [&](const auto &list) {
+    bytes.append(asText(bytesOf(list.size()))).append(asText(bytesOfArray(list)));
+    return true;
+  });
+  return bytes + objectKey;
 }
 
 std::optional<Recipe> Recipe::fromBytes(std::string_view bytes) {
-  std::vector<Header> header;
-  Ingredients parts;
-  if (!take(bytes, 1, header) || !take(bytes, header[0].methodCount, parts.methods) ||
-      !take(bytes, header[0].objectCount, parts.objects) || !take(bytes, header[0].wordCount, parts.words) ||
-      !take(bytes, header[0].questionCount, parts.questions))
+  Recipe recipe;
+  auto takeList = [&](auto &list) {
+    size_t count = 0;
+    if (!take(bytes, &count, 1) || count > bytes.size())
+      return false;
+    list.resize(count);
+    return take(bytes, list.data(), count);
+  };
+  if (!take(bytes, &recipe.fingerprint, 1) || !allLists(recipe, takeList))
     return std::nullopt;
-  return Recipe{std::string(bytes), header[0].fingerprint, std::move(parts)};
+  recipe.objectKey = bytes;
+  return recipe;
+}
+
+Ingredients WatchedVm::ingredients() const {
+  Ingredients all{
+      idsOf(methods.getArrayRef()), {objects.begin(), objects.end()}, {words.begin(), words.end()}};
+  for (auto [bound, resolved, source, limit] : questions)
+    all.questions.push_back({idOf(resolved), bound, source, limit});
+  for (auto [receiver, resolved] : selections)
+    all.selections.push_back({idOf(resolved), receiver});
+  return all;
 }
 
 } // namespace jaot

@@ -12,6 +12,7 @@ struct Recipe {
   std::string objectKey;
   Fingerprints::Hash fingerprint = 0; // Of the ingredients, at that time.
   Ingredients ingredients;
+  std::vector<MethodId> numberedMethods; // In the object file.
 
   std::string toBytes() const;
   /// Empty unless toBytes made them.
@@ -32,20 +33,17 @@ public:
     methods.insert(const_cast<Method *>(&method));
     return Vm::isPrepared(method);
   }
+  void consult(Class &receiver, Method &resolved) override { selections.insert({&receiver, &resolved}); }
   Hierarchy watch(const Hierarchy &hierarchy) { return hierarchy.noting(questions); }
 
-  Ingredients ingredients() const {
-    return {{methods.begin(), methods.end()},
-            {objects.begin(), objects.end()},
-            {words.begin(), words.end()},
-            {questions.begin(), questions.end()}};
-  }
+  Ingredients ingredients() const;
 
 private:
   llvm::SetVector<Method *> methods;
   llvm::SetVector<const Object *> objects;
   llvm::SetVector<const uint32_t *> words;
   std::set<Hierarchy::Question> questions;
+  llvm::SetVector<std::pair<Class *, Method *>> selections;
 };
 
 } // namespace jaot

@@ -148,8 +148,9 @@ std::vector<std::string> findJdkClassesToCompile(const Application &application,
   for (const auto &[name, info] : jdk.all())
     for (const ProvidedService &provided : info.provides)
       for (const std::string &provider : provided.providers)
-        // A service of the pack's has providers all over the JDK, and a program uses few of them.
-        if (!isPrebuilt(jdkModuleOfClass(provided.service)))
+        // A service of the pack's has providers all over the JDK, and a program uses few of them. A tool
+        // makes any program large, and then only what it is seen to call is compiled.
+        if (!isPrebuilt(jdkModuleOfClass(provided.service)) && !isTool(name))
           providers.emplace(provided.service, provider);
 
   Names seen;

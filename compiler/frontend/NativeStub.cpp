@@ -13,7 +13,7 @@ void Translator::callNative() {
 }
 
 Value *Translator::loadNativeCode() {
-  Value *slot = metadataField(unit.address(&method), offsetof(Method, nativeCode));
+  Value *slot = metadataField(unit.pointerTo(method), offsetof(Method, nativeCode));
   LoadInst *address = CreateLoad(unit.pointerType, slot);
   address->setAtomic(AtomicOrdering::Unordered);
   return address;
@@ -24,7 +24,7 @@ Value *Translator::hasPendingException() {
 }
 
 void Translator::callJdkNative(ArrayRef<Value *> arguments) {
-  rarely(CreateIsNull(loadNativeCode()), [&] { call(Entry::BindNative, unit.address(&method)); });
+  rarely(CreateIsNull(loadNativeCode()), [&] { call(Entry::BindNative, unit.address(method)); });
   Value *result = CreateCall(function.getFunctionType(), loadNativeCode(), arguments);
   throwIf(hasPendingException(), Entry::ThrowPending);
   leaveMethod(result->getType()->isVoidTy() ? nullptr : result);
@@ -36,7 +36,7 @@ void Translator::callJniFunction(ArrayRef<Value *> arguments) {
   Value *target = loadNativeCode();
   Value *environment = CreateLoad(unit.pointerType, threadField(offsetof(Thread, jniEnv)));
   rarely(CreateOr(CreateIsNull(target), CreateIsNull(environment)), [&] {
-    Value *bits = call(Entry::CallJni, {unit.address(&method), spillSlots(arguments)});
+    Value *bits = call(Entry::CallJni, {unit.address(method), spillSlots(arguments)});
     leaveMethod(fromSlot(bits, function.getReturnType()));
   });
 

@@ -61,7 +61,7 @@ void Translator::invoke() {
   }
 
   if (!isDirect && (declared.isFinal() || declared.isArray()) && !declared.isInterface()) {
-    if (Method *selected = trySelectMethod(declared, *resolved)) {
+    if (Method *selected = unit.vm.select(declared, *resolved)) {
       resolved = selected;
       isDirect = true;
     }

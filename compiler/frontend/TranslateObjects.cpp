@@ -17,7 +17,7 @@ char shapeOf(std::string_view descriptor) { return static_cast<char>(typeOfDescr
 
 void Translator::executeAtRunTime(std::string_view shape) {
   currentBlock->hasUnresolved = true;
-  SmallVector<Value *> operands{unit.address(&method), getInt32(current.offset)};
+  SmallVector<Value *> operands{unit.address(method), getInt32(current.offset)};
   operands.append(pop(shape.size() - 1));
   pushResult(call(unit.shapedCallee(Callee::Execute, shape), operands));
 }

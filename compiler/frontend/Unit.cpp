@@ -58,7 +58,11 @@ void describeEffects(Function &function, Effects effects) {
 
 /// The one number of a subprogram that DWARF leaves out, unless it is marked virtual.
 Method *methodOf(const DISubprogram &scope) {
-  return reinterpret_cast<Method *>(uintptr_t{scope.getVirtualIndex()});
+  return NumberingContext::of(scope.getContext()).methods()[scope.getVirtualIndex()];
+}
+
+ConstantInt *addressIn(LLVMContext &context, const void *metadata) {
+  return ConstantInt::get(llvm::Type::getInt32Ty(context), reinterpret_cast<uintptr_t>(metadata));
 }
 
 int lineOf(const Method &method, uint32_t bytecodeIndex, bool hasLines) {
@@ -111,8 +115,19 @@ FunctionType *Unit::functionType(std::string_view shape) {
   return FunctionType::get(typeOf(shape.back()), parameters, false);
 }
 
-ConstantInt *Unit::address(const void *metadata) {
-  return ConstantInt::get(llvm::Type::getInt32Ty(context), reinterpret_cast<uintptr_t>(metadata));
+ConstantInt *Unit::address(const Class *klass) { return addressIn(context, klass); }
+
+ConstantInt *Unit::markerOperand(const Method &method) { return addressIn(context, &method); }
+
+Constant *Unit::pointerTo(Method &method) {
+  if (context.usesMethodSymbols)
+    return stub(context.symbolFor(method));
+  return ConstantExpr::getIntToPtr(ConstantInt::get(context, APInt(64, reinterpret_cast<uintptr_t>(&method))),
+                                   pointerType);
+}
+
+Constant *Unit::address(Method &method) {
+  return ConstantExpr::getPtrToInt(pointerTo(method), llvm::Type::getInt32Ty(context));
 }
 
 Constant *Unit::object(const Object *object) {
@@ -323,7 +338,7 @@ DISubprogram *Unit::describe(Method &method) {
   DIFile *source = debugBuilder.createFile((directory + (file.empty() ? "unknown" : file)).str(), "");
   DISubroutineType *type = debugBuilder.createSubroutineType(debugBuilder.getOrCreateTypeArray({}));
   return debugBuilder.createMethod(source, name, "", source, lineOf(method, 0, hasLines), type,
-                                   address(&method)->getZExtValue(), 0, nullptr, DINode::FlagZero,
+                                   context.numberOf(method), 0, nullptr, DINode::FlagZero,
                                    DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized);
 }
 

@@ -1,10 +1,12 @@
 // One LLVM module, and how Java things are spelled in it.
 //
-// Metadata never moves, so a class or method is simply its address, as an i32. Nor does an object that code
-// refers to (see Vm.h), so it is an offset from one symbol that stands for all of the heap.
+// Metadata never moves, so a class is simply its address, as an i32. Nor does an object that code refers to
+// (see Vm.h), so it is an offset from one symbol that stands for all of the heap. For methods, see
+// MethodNumbers.h.
 #pragma once
 
 #include "compiler/frontend/Ir.h"
+#include "compiler/frontend/MethodNumbers.h"
 #include "compiler/frontend/Vm.h"
 #include "runtime/jit/LoopCode.h"
 
@@ -52,7 +54,7 @@ public:
   Unit(StringRef name, const DataLayout &targetLayout, bool debugInfo, Vm &vm = Vm::frozen());
 
   Vm &vm;
-  LLVMContext context;
+  NumberingContext context;
   llvm::Module module;
   PointerType *const referenceType;
   PointerType *const narrowType;
@@ -64,7 +66,13 @@ public:
   llvm::Type *storageType(Type type);
   FunctionType *functionType(std::string_view shape);
 
-  ConstantInt *address(const void *metadata);
+  ConstantInt *address(const Class *klass);
+  /// For the operand of a marker that the types stage lowers. No later one may see it.
+  ConstantInt *markerOperand(const Method &method);
+  /// A pointer to the Method.
+  Constant *pointerTo(Method &method);
+  /// As an i32.
+  Constant *address(Method &method);
   Constant *object(const Object *object);
   /// The address in the heap that a value is, or null.
   char *heapAddressOf(const Value *value) const;
@@ -113,7 +121,7 @@ public:
   Field *fieldOf(const Instruction &access) const;
 
   // A debug location doubles as a Java position, since LLVM carries it through inlining and code generation.
-  // Its column is the bytecode index and its function's scope line the Method's address.
+  // Its column is the bytecode index and its function has the method's number.
   DISubprogram *describe(Method &method);
   DILocation *location(DISubprogram *scope, uint32_t bytecodeIndex);
   static Method *methodAt(const DILocation &location);

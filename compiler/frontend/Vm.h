@@ -4,6 +4,7 @@
 
 #include "runtime/heap/Strings.h"
 #include "runtime/loader/Class.h"
+#include "runtime/loader/Resolution.h"
 #include "runtime/support/FunctionRef.h"
 
 namespace jaot::ir {
@@ -20,6 +21,12 @@ public:
   virtual void hold(const Object &) {}
   /// This word of a class's metadata is about to become a constant.
   virtual uint32_t read(const uint32_t &word) { return word; }
+  /// What this class has for a virtual method is about to decide a call.
+  virtual void consult(Class &, Method &) {}
+  Method *select(Class &receiver, Method &resolved) {
+    consult(receiver, resolved);
+    return trySelectMethod(receiver, resolved);
+  }
   /// What an ldc of this text gives; null to leave the instruction to the runtime.
   virtual String *stringConstant(std::string_view text) { return findSnapshotString(text); }
   /// Whether the method's constants have been resolved and its call sites linked, so that it can be inlined.

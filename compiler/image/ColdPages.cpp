@@ -14,7 +14,7 @@
 namespace jaot {
 namespace {
 
-using gc::pageSize;
+using layout::pageSize;
 
 /// Each stretch splits a mapping in two, which costs every run a few microseconds.
 constexpr size_t shortestStretch = 64 << 10;

@@ -30,25 +30,27 @@ std::string_view Executable::contentsOf(const Elf64_Shdr &section) const {
 std::string_view Executable::contentsOf(std::string_view section) { return contentsOf(headerOf(section)); }
 
 void Executable::replace(std::string_view section, std::string contents) {
-  replacements[&headerOf(section)] = std::move(contents);
+  replaceWithView(section, owned.emplace_back(std::move(contents)));
+}
+
+void Executable::replaceWithView(std::string_view section, std::string_view contents) {
+  replacements[&headerOf(section)] = contents;
 }
 
 // The linker lays sections out in the order of their headers, with those that are not loaded last.
-std::string Executable::write() && {
+std::vector<std::string_view> Executable::layOut() {
   auto segments = arrayOf<Elf64_Phdr>(linked.substr(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)));
   Elf64_Phdr &last = *llvm::find_if(llvm::reverse(segments),
                                     [](auto &each) { return each.p_type == PT_LOAD && each.p_filesz > 0; });
 
-  size_t largestSize = linked.size();
-  for (const auto &[section, contents] : replacements)
-    largestSize += contents.size() + section->sh_addralign;
-  std::string file;
-  file.reserve(largestSize);
-  file = linked.substr(0, last.p_offset);
+  std::string &start = owned.emplace_back(linked.substr(0, header.e_phoff + bytesOfArray(segments).size()));
+  std::vector<std::string_view> pieces{start, linked.substr(start.size(), last.p_offset - start.size())};
+  size_t size = last.p_offset;
   auto append = [&](std::string_view contents, uint64_t alignment) {
-    file.resize(llvm::alignTo(file.size(), std::max<uint64_t>(alignment, 1)));
-    file += contents;
-    return file.size() - contents.size();
+    size_t offset = llvm::alignTo(size, std::max<uint64_t>(alignment, 1));
+    llvm::append_values(pieces, owned.emplace_back(offset - size, '\0'), contents);
+    size = offset + contents.size();
+    return offset;
   };
   for (Elf64_Shdr &section : sections) {
     auto replaced = replacements.find(&section);
@@ -61,13 +63,13 @@ std::string Executable::write() && {
     if (section.sh_flags & SHF_ALLOC) {
       section.sh_type = SHT_PROGBITS;
       section.sh_addr = last.p_vaddr + (section.sh_offset - last.p_offset);
-      last.p_filesz = last.p_memsz = file.size() - last.p_offset;
+      last.p_filesz = last.p_memsz = size - last.p_offset;
     }
   }
   header.e_shoff = append(asText(bytesOfArray(sections)), alignof(Elf64_Shdr));
-  asText(bytesOf(header)).copy(file.data(), sizeof header);
-  asText(bytesOfArray(segments)).copy(file.data() + header.e_phoff, std::string_view::npos);
-  return file;
+  asText(bytesOf(header)).copy(start.data(), sizeof header);
+  asText(bytesOfArray(segments)).copy(start.data() + header.e_phoff, std::string_view::npos);
+  return pieces;
 }
 
 } // namespace jaot

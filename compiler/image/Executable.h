@@ -3,6 +3,7 @@
 
 #include <llvm/BinaryFormat/ELF.h>
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -26,8 +27,11 @@ public:
   /// For a section that is not loaded, or that lies in the last segment with contents, where those after it
   /// then move.
   void replace(std::string_view section, std::string contents);
+  /// Likewise, with contents that outlive this object.
+  void replaceWithView(std::string_view section, std::string_view contents);
 
-  std::string write() &&;
+  /// The file's bytes, in pieces that last as long as this object. Nothing can be replaced afterwards.
+  std::vector<std::string_view> layOut();
 
 private:
   std::string_view contentsOf(const llvm::ELF::Elf64_Shdr &section) const;
@@ -35,7 +39,8 @@ private:
   std::string_view linked;
   llvm::ELF::Elf64_Ehdr header;
   std::vector<llvm::ELF::Elf64_Shdr> sections;
-  std::map<const llvm::ELF::Elf64_Shdr *, std::string> replacements;
+  std::map<const llvm::ELF::Elf64_Shdr *, std::string_view> replacements;
+  std::deque<std::string> owned;
 };
 
 } // namespace jaot

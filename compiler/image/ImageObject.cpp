@@ -15,7 +15,7 @@ using namespace llvm::ELF;
 namespace jaot {
 namespace {
 
-constexpr uint64_t pageSize = 4096;
+using layout::pageSize;
 
 /// For each of layout::snapshotRegions.
 constexpr const char *regionNames[] = {".jaot.metadata.tables", ".jaot.metadata.classes",

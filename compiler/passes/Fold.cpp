@@ -220,9 +220,10 @@ private:
     case Marker::Selects: {
       Class *receiver = metadataOf<Class>(operand);
       Method *target = metadataOf<Method>(call.getArgOperand(1));
-      return receiver ? builder.getInt1(target->dispatchIndex < receiver->vtable.size() &&
-                                        receiver->vtable[target->dispatchIndex] == target)
-                      : nullptr;
+      if (!receiver)
+        return nullptr;
+      return builder.getInt1(receiver->isSubtypeOf(*target->holder) &&
+                             unit.vm.select(*receiver, *target) == target);
     }
     default: return nullptr;
     }
@@ -273,11 +274,12 @@ private:
       return nullptr;
     if (!receiver.exact && callee.method->holder->isInterface()) {
       // An abstract class has no interface tables to select from.
+      unit.vm.consult(*bound, *callee.method);
       Method *found = lookUpMethod(*bound, callee.method->name, callee.method->descriptor);
       return found && found->isFinal() && (found->access & Access::Public) && !found->isStatic() ? found
                                                                                                  : nullptr;
     }
-    Method *selected = trySelectMethod(*bound, *callee.method);
+    Method *selected = unit.vm.select(*bound, *callee.method);
     return selected && (receiver.exact || selected->isFinal()) ? selected : nullptr;
   }
 

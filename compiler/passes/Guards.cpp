@@ -34,7 +34,7 @@ Value *buildGuard(Builder &builder, Value *receiver, const Callee &callee, const
     return builder.CreateOr(tests);
   }
   if (!callee.method->holder->isInterface() && callee.method->dispatchIndex == target.method->dispatchIndex)
-    return builder.call(Marker::Selects, {klass, unit.address(target.method)});
+    return builder.call(Marker::Selects, {klass, unit.markerOperand(*target.method)});
 
   // Only a subclass of the target's holder is sure to have that slot.
   BasicBlock *start = builder.GetInsertBlock();
@@ -43,7 +43,7 @@ Value *buildGuard(Builder &builder, Value *receiver, const Callee &callee, const
   builder.CreateCondBr(builder.call(Marker::InstanceOf, {receiver, unit.address(target.method->holder)}),
                        subclass, done);
   builder.SetInsertPoint(subclass);
-  Value *selects = builder.call(Marker::Selects, {klass, unit.address(target.method)});
+  Value *selects = builder.call(Marker::Selects, {klass, unit.markerOperand(*target.method)});
   builder.CreateBr(done);
   builder.SetInsertPoint(done);
   PHINode *passes = builder.CreatePHI(builder.getInt1Ty(), 2);
@@ -58,19 +58,20 @@ bool canGuard(const Callee &callee, const LikelyTarget &target) {
          (!holder.isInterface() && (!callee.receiver->isInterface() || holder.isSubtypeOf(*callee.receiver)));
 }
 
-Guesses guessOf(Class *likely, const Callee &callee) {
+Guesses guessOf(Vm &vm, Class *likely, const Callee &callee) {
   Method *selected =
-      likely && likely->isSubtypeOf(*callee.receiver) ? trySelectMethod(*likely, *callee.method) : nullptr;
+      likely && likely->isSubtypeOf(*callee.receiver) ? vm.select(*likely, *callee.method) : nullptr;
   return selected ? Guesses{{{selected, {likely}}}} : Guesses();
 }
 
 /// What the calls of this site met, less the classes that cannot come to this copy of it.
-Guesses recordedTargets(const ReceiverProfile &recorded, const Callee &callee, const Class &bound,
+Guesses recordedTargets(Vm &vm, const ReceiverProfile &recorded, const Callee &callee, const Class &bound,
                         size_t limit, MinimumShares least) {
   Guesses guesses{.total = recorded.total};
   for (auto [klass, count] : recorded.classes) {
-    LikelyTarget *known =
-        klass->isSubtypeOf(bound) ? targetFor(guesses.targets, *klass, *callee.method) : nullptr;
+    LikelyTarget *known = klass->isSubtypeOf(bound) && klass->isSubtypeOf(*callee.method->holder)
+                              ? targetFor(guesses.targets, vm.select(*klass, *callee.method))
+                              : nullptr;
     if (!known) {
       guesses.total -= count;
       continue;
@@ -86,8 +87,9 @@ Guesses recordedTargets(const ReceiverProfile &recorded, const Callee &callee, c
   auto shareOf = [&](uint64_t count) {
     return static_cast<double>(count) / static_cast<double>(guesses.total);
   };
-  std::ranges::sort(guesses.targets, std::greater(),
-                    [](const LikelyTarget &target) { return std::pair(target.count, target.method); });
+  std::ranges::sort(guesses.targets, std::greater(), [](const LikelyTarget &target) {
+    return std::pair(target.count, target.method->holder.get());
+  });
   erase_if(guesses.targets, [&](const LikelyTarget &target) { return shareOf(target.count) < least.ofOne; });
   guesses.targets.truncate(std::min(limit, guesses.targets.size()));
   uint64_t covered = 0;
@@ -113,19 +115,19 @@ Guesses guessTargets(const Hierarchy &hierarchy, const Profile &profile, const U
   Guesses recorded;
   if (counts && counts->receivers.contains(position.getColumn()))
     recorded =
-        recordedTargets(counts->receivers.at(position.getColumn()), callee, *bound,
+        recordedTargets(unit.vm, counts->receivers.at(position.getColumn()), callee, *bound,
                         isOwn && limit > 2 ? maxProfiledTargets : limit, isOwn ? inOwnProfile : inTraining);
   bool isMeasured = counts && counts->isOwn && recorded.total > 0;
 
   // A profile mixes all the callers of a method, so what this one is seen to pass comes first.
-  if (Guesses guesses = guessOf(receiver.likely, callee);
+  if (Guesses guesses = guessOf(unit.vm, receiver.likely, callee);
       !guesses.targets.empty() && (!isMeasured || position.getInlinedAt()))
     return guesses;
   if (isMeasured)
     return recorded;
   auto *load = dyn_cast<LoadInst>(stripNarrowing(call.getArgOperand(0)));
   if (Field *field = load ? unit.fieldOf(*load) : nullptr)
-    if (Guesses guesses = guessOf(hierarchy.likelyValueOf(*field), callee); !guesses.targets.empty())
+    if (Guesses guesses = guessOf(unit.vm, hierarchy.likelyValueOf(*field), callee); !guesses.targets.empty())
       return guesses;
 
   for (auto source : {Hierarchy::AllLoaded, Hierarchy::InstantiatedByApplication, Hierarchy::Usual}) {

@@ -5,6 +5,8 @@
 #include "runtime/heap/Space.h"
 #include "runtime/threads/Thread.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InlineAsm.h>
 
 namespace jaot::ir {
@@ -127,8 +129,22 @@ void checkInitialized(Expansion &builder) {
                         slowPath(builder, Entry::InitializeClass, builder.argument(0)));
 }
 
+/// The locks and unlocks that run without an exception. Half of all unlocks are in handlers.
+DenseSet<const CallBase *> findUsualLocks(const Unit &unit, Function &function) {
+  df_iterator_default_set<BasicBlock *> seen;
+  for (BasicBlock &block : function)
+    if (block.isLandingPad())
+      seen.insert(&block);
+  DenseSet<const CallBase *> usual;
+  for (BasicBlock *block : depth_first_ext(&function, seen))
+    for (Instruction &instruction : *block)
+      if (is_contained({Marker::EnterMonitor, Marker::ExitMonitor}, unit.markerOf(&instruction)))
+        usual.insert(cast<CallBase>(&instruction));
+  return usual;
+}
+
 /// The markers that need no branch. Returns whether this was one.
-bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier, bool isCompact) {
+bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, bool isCompact, bool isUsualLock) {
   Builder builder(unit);
   builder.SetInsertPoint(&call);
   Value *first = call.getArgOperand(0);
@@ -159,8 +175,8 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier, bool isC
     return true;
   case Marker::NewInstance: return callStub(Entry::NewInstance, isCompact);
   case Marker::NewArray: return callStub(Entry::NewArray, isCompact);
-  case Marker::EnterMonitor: return callStub(Entry::EnterMonitor, tier == Tier::Quick);
-  case Marker::ExitMonitor: return callStub(Entry::ExitMonitor, tier == Tier::Quick);
+  case Marker::EnterMonitor: return callStub(Entry::EnterMonitor, !isUsualLock);
+  case Marker::ExitMonitor: return callStub(Entry::ExitMonitor, !isUsualLock);
   default: return false;
   }
 }
@@ -169,9 +185,10 @@ bool lowerInPlace(Unit &unit, CallBase &call, Marker marker, Tier tier, bool isC
 
 void lowerObjects(Unit &unit, Function &function, Tier tier) {
   CompactCalls compact(CompactCalls::Allocations, function, tier);
+  auto usualLocks = tier == Tier::Quick ? DenseSet<const CallBase *>() : findUsualLocks(unit, function);
   for (CallBase *call : callsLastFirst(function)) {
     std::optional<Marker> marker = unit.markerOf(call);
-    if (!marker || lowerInPlace(unit, *call, *marker, tier, compact.contains(call)))
+    if (!marker || lowerInPlace(unit, *call, *marker, compact.contains(call), usualLocks.contains(call)))
       continue;
     Expansion builder(unit, *call);
     Value *result = nullptr;

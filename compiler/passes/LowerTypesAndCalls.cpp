@@ -70,7 +70,7 @@ Value *lowerMarker(Expansion &builder, Marker marker, Tier tier) {
     Value *methods = builder.loadMetadata(first, offsetof(Class, vtable));
     Value *selected =
         builder.loadMetadata(methods, static_cast<int64_t>(target.dispatchIndex * sizeof(Compact<Method>)));
-    return builder.CreateICmpEQ(selected, builder.argument(1));
+    return builder.CreateICmpEQ(builder.metadataField(selected, 0), unit.pointerTo(target));
   }
   case Marker::MirrorOf: {
     Value *slot = builder.metadataField(builder.loadMetadata(first, offsetof(Class, mirrorHandle)), 0);
@@ -108,11 +108,11 @@ Value *lowerCall(Expansion &builder, const Callee &callee, bool isCompact) {
   llvm::Type *type = builder.resultType();
   switch (callee.kind) {
   case Callee::Direct:
-    return builder.callWithR10(codeOf(builder, unit.address(callee.method)), unit.address(callee.method),
-                               type, arguments);
+    return builder.callWithR10(codeOf(builder, unit.pointerTo(*callee.method)),
+                               unit.pointerTo(*callee.method), type, arguments);
   case Callee::Dispatch:
     return builder.callWithR10(selectCode(builder, arguments[0], *callee.method, isCompact),
-                               unit.address(callee.method), type, arguments);
+                               unit.pointerTo(*callee.method), type, arguments);
   case Callee::Indirect:
     return builder.callWithR10(codeOf(builder, arguments[0]), arguments[0], type, arguments.drop_front());
   case Callee::IndirectDispatch:

@@ -48,7 +48,8 @@ constexpr const char *finalPasses = "div-rem-pairs,simplifycfg<switch-to-lookup;
 constexpr const char *loweredCleanUp = "gvn";
 
 bool isInBulk(const Method &method, OptimizationLevel level, const Program &program) {
-  return program.isLarge() && level != OptimizationLevel::O3 && !program.profile.isHot(method);
+  return (program.isLarge() || program.growth.isInBulk(method)) && level != OptimizationLevel::O3 &&
+         !program.profile.isHot(method);
 }
 
 InliningPolicy policyFor(const Method &method, OptimizationLevel level, const Program &program) {
@@ -59,8 +60,11 @@ InliningPolicy policyFor(const Method &method, OptimizationLevel level, const Pr
     return {.anywhere = 16, .specializing = 40, .inLoop = 40, .total = 400};
   if (level == OptimizationLevel::O3)
     return {.anywhere = 70, .specializing = 330, .inLoop = 400, .total = 6000, .copiesLoops = true};
-  if (!isInBulk(method, level, program))
-    return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = 3000, .copiesLoops = true};
+  if (!isInBulk(method, level, program)) {
+    size_t allowance = program.profile.isHot(method) ? SIZE_MAX : program.growth.allowanceOf(method);
+    auto total = static_cast<unsigned>(std::min<size_t>(allowance, 3000));
+    return {.anywhere = 50, .specializing = 200, .inLoop = 330, .total = total, .copiesLoops = true};
+  }
   if (program.profile.hasOwnCounts() && program.kind == ProgramKind::Application &&
       !program.profile.ownOf(method))
     return {.anywhere = 14, .specializing = 14, .inLoop = 60, .total = 150};

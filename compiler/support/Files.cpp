@@ -18,10 +18,41 @@ namespace fs = llvm::sys::fs;
 namespace jaot {
 namespace {
 
-std::error_code writeInPlace(const std::string &path, std::string_view contents) {
+using Pieces = std::span<const std::string_view>;
+
+constexpr unsigned dataPermissions = unsigned{fs::all_read} | unsigned{fs::all_write};
+
+std::error_code writeAll(llvm::raw_fd_ostream &stream, Pieces pieces) {
+  for (std::string_view piece : pieces)
+    if (std::error_code error = jaot::writeAll(stream, piece))
+      return error;
+  return {};
+}
+
+std::error_code writeInPlace(const std::string &path, Pieces pieces) {
   std::error_code error;
   llvm::raw_fd_ostream stream(path, error);
-  return error ? error : writeAll(stream, contents);
+  return error ? error : writeAll(stream, pieces);
+}
+
+std::error_code writeAndRename(const std::string &path, Pieces pieces, unsigned permissions) {
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".tmp%%%%%%", permissions);
+  if (!temporary)
+    return llvm::errorToErrorCode(temporary.takeError());
+  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
+  if (std::error_code error = writeAll(stream, pieces)) {
+    llvm::consumeError(temporary->discard());
+    return error;
+  }
+  return llvm::errorToErrorCode(temporary->keep(path));
+}
+
+void writeOrFail(const std::string &path, Pieces pieces, unsigned permissions) {
+  fs::file_status status;
+  bool isDevice = path == "-" || (!fs::status(path, status) && !fs::is_regular_file(status));
+  if (std::error_code error =
+          isDevice ? writeInPlace(path, pieces) : writeAndRename(path, pieces, permissions))
+    fail("cannot write ", path, ": ", error.message());
 }
 
 int openTemporaryFile(std::string &path) {
@@ -94,26 +125,15 @@ std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents
   return error;
 }
 
-std::error_code replaceFile(const std::string &path, std::string_view contents, FileMode mode) {
-  unsigned permissions =
-      fs::all_read | fs::all_write | (mode == FileMode::Executable ? fs::all_exe : fs::no_perms);
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(path + ".tmp%%%%%%", permissions);
-  if (!temporary)
-    return llvm::errorToErrorCode(temporary.takeError());
-  llvm::raw_fd_ostream stream(temporary->FD, /*shouldClose=*/false);
-  if (std::error_code error = writeAll(stream, contents)) {
-    llvm::consumeError(temporary->discard());
-    return error;
-  }
-  return llvm::errorToErrorCode(temporary->keep(path));
+std::error_code replaceFile(const std::string &path, std::string_view contents) {
+  return writeAndRename(path, {&contents, 1}, dataPermissions);
 }
 
-void writeFile(const std::string &path, std::string_view contents, FileMode mode) {
-  fs::file_status status;
-  bool isDevice = path == "-" || (!fs::status(path, status) && !fs::is_regular_file(status));
-  if (std::error_code error = isDevice ? writeInPlace(path, contents) : replaceFile(path, contents, mode))
-    fail("cannot write ", path, ": ", error.message());
+void writeFile(const std::string &path, std::string_view contents) {
+  writeOrFail(path, {&contents, 1}, dataPermissions);
 }
+
+void writeExecutable(const std::string &path, Pieces pieces) { writeOrFail(path, pieces, fs::all_all); }
 
 std::string scratchFile(std::string_view contents) {
   int descriptor = fs::exists("/proc/self/fd") ? memfd_create("jaot", MFD_CLOEXEC) : -1;

@@ -22,14 +22,13 @@ std::span<const uint8_t> mapFile(const std::string &path);
 /// Takes the error from the stream, whose destructor would end the process over it.
 std::error_code writeAll(llvm::raw_fd_ostream &stream, std::string_view contents);
 
-enum class FileMode : uint8_t { Data, Executable };
-
 /// Replaces the file all at once, so that a failure or a signal leaves the old one. "-" is standard output.
-void writeFile(const std::string &path, std::string_view contents, FileMode mode = FileMode::Data);
+void writeFile(const std::string &path, std::string_view contents);
+/// Likewise, from pieces that are too large to be joined first.
+void writeExecutable(const std::string &path, std::span<const std::string_view> pieces);
 
 /// As writeFile does to a regular file, but returns the failure.
-std::error_code replaceFile(const std::string &path, std::string_view contents,
-                            FileMode mode = FileMode::Data);
+std::error_code replaceFile(const std::string &path, std::string_view contents);
 
 /// A path with these contents, for code that reads only files. It lasts as long as the process, which leaves
 /// nothing behind. The file is in memory, unless there is no /proc to name it by.

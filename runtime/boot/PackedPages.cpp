@@ -18,7 +18,7 @@
 namespace jaot {
 namespace {
 
-constexpr size_t pageSize = 4096;
+using layout::pageSize;
 
 constinit std::mutex lock;
 constinit ZSTD_DCtx *context = nullptr;

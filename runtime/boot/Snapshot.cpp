@@ -2,6 +2,7 @@
 #include "runtime/boot/BootState.h"
 #include "runtime/boot/Options.h"
 #include "runtime/heap/Heap.h"
+#include "runtime/heap/Layout.h"
 #include "runtime/loader/Loading.h"
 #include "runtime/support/Concat.h"
 #include "runtime/threads/Lifecycle.h"
@@ -16,7 +17,7 @@
 namespace jaot {
 namespace {
 
-constexpr size_t pageSize = 4096;
+using layout::pageSize;
 constexpr size_t toPages(size_t size) { return (size + pageSize - 1) / pageSize * pageSize; }
 
 struct Header {

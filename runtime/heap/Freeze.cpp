@@ -6,9 +6,10 @@
 #include "runtime/heap/SnapshotHeap.h"
 #include "runtime/loader/Known.h"
 #include "runtime/loader/Mirrors.h"
+#include "runtime/loader/Module.h"
 #include "runtime/loader/NameTable.h"
+#include "runtime/loader/Slack.h"
 #include "runtime/support/Fatal.h"
-#include "runtime/support/Slack.h"
 #include "runtime/threads/Safepoint.h"
 
 #include <sys/mman.h>
@@ -75,13 +76,14 @@ public:
 
   void freezeLiteral(Ref &root) {
     constexpr uint32_t groupSize = 8;
+    constexpr size_t gap = 256;
     Address start = top;
     freezeFrom(root);
     if (top == start)
       return;
     if (uint32_t hash = hashName({static_cast<const char *>(memoryAt(last)), top - last});
         hash % groupSize == 0)
-      alignTo(alignmentOfGroup(hash / groupSize, 256));
+      alignTo(alignmentOfGroup(hash / groupSize, gap));
   }
 
   /// Only a program's objects are ever moved by an edit.
@@ -101,8 +103,8 @@ private:
   void leaveSlackBefore(const Class &klass) {
     if (klass.isArray())
       return;
-    if (std::string_view group = groups.enter(klass.name); !group.empty())
-      alignTo(alignmentOfGroup(hashName(group), klass.isHidden ? 256 : 64));
+    if (auto start = groups.enter(klass.name, klass.isHidden, klass.module->isJdk))
+      alignTo(start->objects);
   }
 
   void forward(Ref &slot) {

@@ -9,6 +9,9 @@
 
 namespace jaot::layout {
 
+constexpr unsigned pageShift = 12;
+constexpr size_t pageSize = size_t{1} << pageShift;
+
 // An executable is not position-independent. Its code lies below the card table; the snapshot's regions and
 // the store are segments of its own. brk starts up to 1 GB past the last of them, which is why run-time
 // metadata begins so much higher. jaot maps the same addresses at build time, so nothing is ever relocated.

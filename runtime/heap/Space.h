@@ -19,12 +19,13 @@ using Address = uintptr_t;
 constexpr size_t kilobyte = size_t{1} << 10;
 constexpr size_t megabyte = size_t{1} << 20;
 
+using layout::pageShift;
+using layout::pageSize;
+
 constexpr unsigned lineShift = 8;
-constexpr unsigned pageShift = 12;
 constexpr unsigned blockShift = 15;
 constexpr size_t lineSize = size_t{1} << lineShift;
 constexpr size_t cardSize = size_t{1} << layout::cardShift;
-constexpr size_t pageSize = size_t{1} << pageShift;
 constexpr size_t blockSize = size_t{1} << blockShift;
 constexpr size_t linesPerBlock = blockSize / lineSize;
 constexpr size_t cardsPerBlock = blockSize / cardSize;

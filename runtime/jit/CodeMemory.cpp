@@ -11,7 +11,7 @@
 namespace jaot::jit {
 namespace {
 
-constexpr size_t pageSize = 4096;
+using layout::pageSize;
 static_assert(codeEnd <= layout::cardTable);
 
 constinit std::mutex mutex;

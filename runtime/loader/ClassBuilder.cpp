@@ -6,9 +6,9 @@
 #include "runtime/classfile/Opcodes.h"
 #include "runtime/loader/FieldLayout.h"
 #include "runtime/loader/Loader.h"
+#include "runtime/loader/Slack.h"
 #include "runtime/stack/CompiledCalls.h"
 #include "runtime/support/Concat.h"
-#include "runtime/support/Slack.h"
 
 #include <algorithm>
 
@@ -166,25 +166,18 @@ ReferenceKind referenceKindOf(const Class &klass) {
   return klass.super ? klass.super->referenceKind : ReferenceKind::None;
 }
 
-/// The usual edit adds a member, or a lambda, which is a whole class among the generated ones.
-void leaveSlackBefore(std::string_view name, bool isHidden) {
-  static SourceGroups groups;
-  std::string_view group = groups.enter(MetadataArena().makeSymbol(name)); // A copy that lasts.
-  if (!group.empty())
-    leaveSlackInMetadata(alignmentOfGroup(hashName(group), isHidden ? 512 : 64),
-                         alignmentOfGroup(hashName(group), 256));
-}
-
 } // namespace
 
 Class &buildClass(Loader &loader, std::string_view name, std::unique_ptr<LoadedFile> file,
                   const Supertypes &supertypes, const VtablePlan &plan, const ClassDefinition &definition) {
   bool isBuildTime = vmOptions().isBuildTime;
-  if (isBuildTime)
-    leaveSlackBefore(name, definition.isHidden);
+  Module &module = moduleOfClassName(loader, name);
+  static constinit SourceGroups groups;
+  if (auto start = isBuildTime ? groups.enter(name, definition.isHidden, module.isJdk) : std::nullopt)
+    leaveSlackInMetadata(start->classes);
   bool canUnload = loader.canUnload || (definition.isHidden && !definition.isStrong && !isBuildTime);
   Class &klass = allocateClass(file->access & Access::Interface ? ClassKind::Interface : ClassKind::Instance,
-                               name, moduleOfClassName(loader, name), plan.size, canUnload);
+                               name, module, plan.size, canUnload);
   setSupertypes(klass, supertypes);
   klass.elementType = Type::Reference;
   klass.access = file->access;

@@ -2,6 +2,7 @@
 
 #include "runtime/heap/Layout.h"
 #include "runtime/loader/NameTable.h"
+#include "runtime/loader/Slack.h"
 #include "runtime/support/Fatal.h"
 
 #include <bit>
@@ -143,13 +144,12 @@ size_t snapshotMetadataSize() {
 
 size_t metadataSize() { return snapshotMetadataSize() + (runTimeRegion.free.top - layout::runTimeMetadata); }
 
-void leaveSlackInMetadata(size_t classAlignment, size_t memberAlignment) {
+void leaveSlackInMetadata(size_t alignment) {
   constexpr size_t crowded = size_t{64} << 20; // A program this large may need the room.
   std::lock_guard lock(mutex);
   if (mode != MetadataMode::Continued || snapshotMetadataSize() > crowded)
     return;
-  claimInSnapshot(header().classes, 0, classAlignment);
-  claimInSnapshot(header().members, 0, memberAlignment);
+  claimInSnapshot(header().classes, 0, alignment);
 }
 
 Compact<void> &persistentSlot(Subsystem subsystem) { return header().slots[static_cast<size_t>(subsystem)]; }

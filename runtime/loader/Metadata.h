@@ -27,9 +27,6 @@ size_t snapshotMetadataSize();
 /// In bytes: the snapshot's, and all that has been claimed since.
 size_t metadataSize();
 
-/// When a program is built: the classes and members to come start at multiples of these; see support/Slack.h.
-void leaveSlackInMetadata(size_t classAlignment, size_t memberAlignment);
-
 /// Each subsystem keeps what must outlive the snapshot in one struct, which starts out as zeros.
 enum class Subsystem {
   Loader,

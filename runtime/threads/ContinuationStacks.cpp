@@ -1,6 +1,7 @@
 #include "runtime/threads/ContinuationStacks.h"
 
 #include "runtime/boot/Options.h"
+#include "runtime/heap/Layout.h"
 #include "runtime/threads/PlatformThread.h"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ namespace {
 
 using Use = ContinuationStack::Use;
 
-constexpr size_t pageSize = 4096;
+using layout::pageSize;
 constexpr size_t stacksPerSlab = 64;
 /// Page tables cost 2 KB for each megabyte of every stack, so this is less than a platform thread's.
 constexpr size_t defaultStackSize = 896 << 10;

@@ -1,6 +1,7 @@
 // The main thread runs on the stack that the process started with, which costs nothing to set up. Its bounds
 // come from the resource limit, for the C library would read them from /proc.
 #include "runtime/boot/Options.h"
+#include "runtime/heap/Layout.h"
 #include "runtime/support/Fatal.h"
 #include "runtime/threads/Lifecycle.h"
 #include "runtime/threads/PlatformThread.h"
@@ -17,7 +18,7 @@ extern "C" [[gnu::visibility("default")]] void *__libc_stack_end;
 namespace jaot {
 namespace {
 
-constexpr size_t pageSize = 4096;
+using layout::pageSize;
 /// The kernel keeps at least this much free below the stack, whatever the limit.
 constexpr size_t largestProcessStack = 120 << 20;
 

@@ -16,13 +16,16 @@
 // RUN: %{check}
 // REDEFINE: %{on} = impure
 // RUN: %{check}
+// REDEFINE: %{on} = override
+// RUN: %{check}
 // RUN: FileCheck %s --match-full-lines < outputs
-// CHECK: 9 4 7
-// CHECK-NEXT: 9 4 7
-// CHECK-NEXT: 1 4 7
-// CHECK-NEXT: 9 8 7
-// CHECK-NEXT: 9 4 70
-// CHECK-NEXT: 9 4 7
+// CHECK: 9 4 7 9
+// CHECK-NEXT: 9 4 7 9
+// CHECK-NEXT: 1 4 7 9
+// CHECK-NEXT: 9 8 7 9
+// CHECK-NEXT: 9 4 70 9
+// CHECK-NEXT: 9 4 7 9
+// CHECK-NEXT: 9 4 7 25
 import java.util.function.IntUnaryOperator;
 
 class Shape {
@@ -33,6 +36,10 @@ class Shape {
 }
 
 /*subclass class Dot extends Shape { int area() { return 1; } }*/
+
+class Square extends Shape {
+  /*override int area() { return 25; }*/
+}
 
 record Limit(int most) {}
 
@@ -57,9 +64,11 @@ class Main {
 
   static String describe() { return shape.area() + " " + step.applyAsInt(2) + " " + Source.LIMIT.most(); }
 
+  static int exact() { return new Square().area(); }
+
   public static void main(String[] args) {
     shape = Source.shape();
     step = Source.step();
-    System.out.println(describe());
+    System.out.println(describe() + " " + exact());
   }
 }

@@ -55,6 +55,16 @@ class Main {
     needMostOfTheHeap();
   }
 
+  static void fillWithTree() {
+    Map<Integer, Integer> tree = new TreeMap<>();
+    try {
+      for (int key = 0; ; key++) tree.put(key, key);
+    } catch (Throwable anything) {
+      tree = null;
+    }
+    needMostOfTheHeap();
+  }
+
   static void fillWithList(List<byte[]> list) {
     while (true) list.add(new byte[1000]);
   }
@@ -69,5 +79,6 @@ class Main {
       needMostOfTheHeap();
     }
     fillWithChain();
+    fillWithTree();
   }
 }
