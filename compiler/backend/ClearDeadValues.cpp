@@ -18,8 +18,9 @@
 namespace jaot::ir {
 namespace {
 
-bool asksForCollection(const DILocation &location) {
-  return jaot::asksForCollection(*Unit::methodAt(location), location.getColumn());
+bool asksForCollection(const MachineInstr &call) {
+  const DILocation *location = call.isCall() ? call.getDebugLoc().get() : nullptr;
+  return location && jaot::asksForCollection(*Unit::methodAt(*location), location->getColumn());
 }
 
 bool catchesOutOfMemory(const DILocation &location) {
@@ -34,7 +35,7 @@ SmallSetVector<MachineInstr *, 4> findPlaces(MachineFunction &function) {
     for (MachineInstr &call : block) {
       if (!call.isCall() || !call.getDebugLoc())
         continue;
-      if (asksForCollection(*call.getDebugLoc()))
+      if (asksForCollection(call))
         places.insert(&call);
       if (!block.hasEHPadSuccessor() || !catchesOutOfMemory(*call.getDebugLoc()))
         continue;
@@ -113,6 +114,13 @@ SmallVector<MCPhysReg> deadRegistersBefore(MachineInstr &place, StringRef kind) 
       }));
 }
 
+/// Wiping takes longer than a throw, so a handler skips it until the heap has been full.
+std::string wipingCode(const MachineInstr &place, const TargetSubtargetInfo &target) {
+  std::string wipe = target.checkFeatures("+avx512f") ? "" : "call jaotResetUpperVectors; ";
+  wipe += "call jaotWipeStack";
+  return asksForCollection(place) ? wipe : "cmpb $$0, jaotHeapWasFull(%rip); je 1f; " + wipe + "; 1:";
+}
+
 class ClearDeadValues final : public MachineFunctionPass {
 public:
   static inline char id = 0;
@@ -144,9 +152,7 @@ private:
     if (any_of(registers,
                [&](MCPhysReg dead) { return target.getRegisterInfo()->getName(dead) == StringRef("R11"); }))
       BuildMI(block, place, location, target.getInstrInfo()->get(TargetOpcode::INLINEASM))
-          .addExternalSymbol(target.checkFeatures("+avx512f")
-                                 ? "call jaotWipeStack"
-                                 : "call jaotResetUpperVectors; call jaotWipeStack")
+          .addExternalSymbol(block.getParent()->createExternalSymbolName(wipingCode(place, target)))
           .addImm(InlineAsm::Extra_HasSideEffects);
     for (MCPhysReg dead : llvm::concat<MCPhysReg>(registers, vectors))
       target.getInstrInfo()->buildClearRegister(dead, block, place, location, /*AllowSideEffects=*/false);

@@ -1,7 +1,6 @@
 #include "compiler/backend/CodeTableWriter.h"
 
 #include "compiler/frontend/Unit.h"
-
 #include "runtime/stack/CodeTable.h"
 
 #include <llvm/BinaryFormat/ELF.h>

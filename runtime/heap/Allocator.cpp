@@ -121,7 +121,13 @@ Address gc::allocateSlowly(size_t size) {
   }
 }
 
+extern "C" {
+/// Compiled handlers read this; see backend/ClearDeadValues.cpp.
+constinit std::atomic<bool> jaotHeapWasFull = false;
+}
+
 void gc::raiseOutOfMemory(std::string_view message) {
+  jaotHeapWasFull = true;
   if (threadAllocation.isInEmergency) {
     if (!spareError)
       fatal("there is no memory left for an OutOfMemoryError");
