@@ -45,6 +45,12 @@ block()
     DEPENDS ${unpatched} ${JAOT_PATCH_STAMP}
     COMMENT "Storing the patched classes"
     VERBATIM)
+  add_custom_command(
+    OUTPUT ${JAOT_PACK_DIR}/jdk.bundles
+    COMMAND jaot-store bundle ${unpatched} ${JAOT_JDK} ${JAOT_PATCH_DIR} ${compression} ${JAOT_PACK_DIR}/jdk.bundles
+    DEPENDS ${unpatched} ${JAOT_PATCH_STAMP}
+    COMMENT "Bundling the JDK's classes"
+    VERBATIM)
   set(snapshot ${JAOT_PACK_DIR}/base.snapshot)
   set(countingCode ${JAOT_PACK_DIR}/jdk-counting.a)
   set(code ${JAOT_PACK_DIR}/jdk.a)
@@ -63,7 +69,7 @@ block()
       COMMAND ${CMAKE_COMMAND} -E env --unset=JAOT_OPTIONS LC_ALL=C.UTF-8
               JAOT_PROFILE=${JAOT_PACK_DIR}/jdk-startup.profile ${training}/greet
       COMMAND jaot-pack optimized ${JAOT_PACK_DIR}
-      DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store ${trainingSources}
+      DEPENDS jaot-pack ${JAOT_PACK_DIR}/jdk.store ${JAOT_PACK_DIR}/jdk.bundles ${trainingSources}
       COMMENT "Booting, training and compiling the JDK"
       USES_TERMINAL VERBATIM)
   else()
@@ -91,6 +97,6 @@ block()
   endforeach()
 
   set_target_properties(jaotrt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${JAOT_PACK_DIR})
-  add_custom_target(pack ALL DEPENDS ${snapshot})
+  add_custom_target(pack ALL DEPENDS ${snapshot} ${JAOT_PACK_DIR}/jdk.bundles)
   add_dependencies(pack jaot)
 endblock()

@@ -418,6 +418,29 @@ private:
   llvm::SmallVector<Object *> unscanned;
 };
 
+/// Whether code that the search has not seen is likely to use the class.
+bool isKeptUnseen(const Class &klass, Openness openness) {
+  return openness == Openness::Extensible ||
+         (openness == Openness::Reflective && !matchesPatterns(specializedClasses, klass.name));
+}
+
+void addWithSupertypes(llvm::DenseSet<llvm::StringRef> &names, const Class *klass) {
+  if (!klass || !names.insert(klass->name.view()).second)
+    return;
+  addWithSupertypes(names, klass->super);
+  for (const Class *interface : klass->interfaces)
+    addWithSupertypes(names, interface);
+}
+
+void findLikelyRead(PackUse &use) {
+  for (const Method *method : use.reached.methods.keys())
+    addWithSupertypes(use.likelyRead, method->holder);
+  forEachClass([&](Class &klass) {
+    if (isKeptUnseen(klass, use.openness))
+      addWithSupertypes(use.likelyRead, &klass);
+  });
+}
+
 } // namespace
 
 PackUse findPackUse(const Program &program, const char *openingOption) {
@@ -431,10 +454,9 @@ PackUse findPackUse(const Program &program, const char *openingOption) {
   for (Method *method : use.reached.methods.keys())
     if (method->isCompiled && program.profile.of(*method))
       use.likelyRun.push_back(method);
-  if (use.openness == Openness::Extensible)
-    return use;
+  findLikelyRead(use);
   forEachClass([&](Class &klass) {
-    if (use.openness == Openness::Reflective && !matchesPatterns(specializedClasses, klass.name))
+    if (isKeptUnseen(klass, use.openness))
       return;
     for (Method &method : klass.methods) {
       const MethodProfile *counts = program.profile.of(method);

@@ -10,6 +10,8 @@
 #include "compiler/analysis/Program.h"
 #include "compiler/analysis/TypeAnalysis.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace jaot {
 
 /// How much of what a program runs can be seen in its code.
@@ -30,6 +32,8 @@ struct PackUse {
   llvm::DenseSet<Method *> dropped;
   /// Methods that are likely to run, the nearest to `main` first.
   std::vector<Method *> likelyRun;
+  /// By name: classes whose class file it may well read, for reflection, a stack trace or the interpreter.
+  llvm::DenseSet<llvm::StringRef> likelyRead;
   /// Otherwise only the numbers and dates in a JDK exception's message depend on the locale.
   bool readsLocaleData = true;
   bool loadsForeignCode = false;

@@ -110,11 +110,6 @@ private:
       writeDepfile(invocation, classPath);
   }
 
-  void writeStore(bool withLocaleData) {
-    store = writeProgramStore(classPath, modules, withLocaleData);
-    useStore(asBytes(store).data());
-  }
-
   /// From here on the VM sees what the executable will, and no more.
   void chooseWhatToStore() {
     references = stages.run("scanning classes", [&] { return findJdkReferences(classPath); });
@@ -123,7 +118,7 @@ private:
         references.linkedClasses.insert(*references.classes.insert(service).first);
     modules = chooseJdkModules(invocation, application, jdk, references);
     stages.run("checking seals and signatures", [&] { applyJarRules(application, pack); });
-    stages.run("storing classes", [&] { writeStore(/*withLocaleData=*/true); });
+    stages.run("storing classes", [&] { programStore = std::make_unique<ProgramStore>(classPath, modules); });
   }
 
   LoadedClasses loadClasses() {
@@ -172,13 +167,12 @@ private:
     });
     for (const std::string &name : invocation.why)
       printWhy(name, use, modules, jdk);
-    if (!keepsLocaleData(modules, use))
-      writeStore(/*withLocaleData=*/false);
 
     // A debugger would stop at each fault, and foreign code may handle them itself.
     std::vector<Stretch> cold;
     if (!invocation.compile.debugInfo && invocation.nativeFiles.empty())
       cold = stages.run("finding cold pages", [&] { return findColdStretches(use); });
+    store = stages.run("bundling classes", [&] { return programStore->compact(use, jdk, pack); });
     PagePacker packer(cold, llvm::alignTo(layout::store + store.size(), packedSectionAlignment));
     ImageObject image = stages.run("writing the image", [&] {
       keepGeneratedClasses();
@@ -221,7 +215,8 @@ private:
   NativeCode nativeCode;
   JdkReferences references;
   ChosenModules modules;
-  std::string store;
+  std::unique_ptr<ProgramStore> programStore;
+  std::string_view store;
   Program program;
   CompileTimes compileTimes;
   PackUse use;

@@ -15,6 +15,7 @@ struct Pack {
   static Pack find(const char *programName);
 
   std::string store() const { return folder + "/jdk.store"; }
+  std::string bundles() const { return folder + "/jdk.bundles"; }
   std::string snapshot() const { return folder + "/base.snapshot"; }
   std::string code() const { return folder + "/jdk.a"; }
   /// The same methods with counters, for --profile-generate.

@@ -1,12 +1,15 @@
 #include "compiler/driver/ProgramStore.h"
 
+#include "compiler/inputs/ClassNames.h"
+#include "compiler/store/Bundler.h"
 #include "compiler/store/Compressor.h"
-#include "compiler/store/StoreWriter.h"
+#include "compiler/support/Files.h"
 #include "runtime/store/Store.h"
 #include "runtime/support/Concat.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
 namespace jaot {
@@ -21,33 +24,19 @@ bool isLocaleData(const JimageResource &resource) {
          resource.path.find("/ext/") != std::string::npos;
 }
 
-void addJdk(StoreWriter &writer, const ChosenModules &modules, bool withLocaleData) {
+std::span<const uint8_t> dictionary() { return currentStore().bytes(currentStore().header().dictionary); }
+
+std::vector<JimageResource> resourcesOf(const ChosenModules &modules) {
   std::vector<JimageResource> resources;
   Jimage(jdkImage().data()).forEachResource([&](JimageResource &resource) {
-    if (modules.contains(resource.module) && (withLocaleData || !isLocaleData(resource)))
+    if (modules.contains(resource.module))
       resources.push_back(std::move(resource));
   });
-  writer.setJdkResources(std::move(resources));
-  writer.inherit(currentStore(), [&](std::string_view path) {
-    return modules.contains("jdk.compiler") || !path.ends_with("/ct.sym");
-  });
+  return resources;
 }
 
-} // namespace
-
-std::string embeddedPathOf(const ClassPath &classPath, size_t position) {
-  const Container &container = classPath.containers()[position];
-  return concat(embeddedRoot, "/app/", position, '/',
-                container.isFolder ? "classes" : llvm::sys::path::filename(container.source));
-}
-
-std::string writeProgramStore(const ClassPath &classPath, const ChosenModules &jdkModules,
-                              bool withLocaleData) {
-  std::span<const uint8_t> dictionary = currentStore().bytes(currentStore().header().dictionary);
-  StoreWriter writer(dictionary);
-  addJdk(writer, jdkModules, withLocaleData);
-
-  Compressor compressor(dictionary, folderCompression);
+void addClassPath(StoreWriter &writer, const ClassPath &classPath) {
+  Compressor compressor(dictionary(), folderCompression);
   llvm::DenseMap<const Member *, StoredData> stored;
   for (auto [position, container] : llvm::enumerate(classPath.containers())) {
     std::string path = embeddedPathOf(classPath, position);
@@ -73,7 +62,53 @@ std::string writeProgramStore(const ClassPath &classPath, const ChosenModules &j
   }
   for (const auto &[name, location] : classPath.classes())
     writer.addProgramClass(name, stored.at(location.member), location.container);
-  return std::move(writer).finish();
+}
+
+/// Each is loaded by name, with its nested classes, when a program merely looks for its service.
+llvm::StringSet<> serviceProvidersOf(const JdkModules &jdk) {
+  llvm::StringSet<> names;
+  for (const ModuleInfo &module : llvm::make_second_range(jdk.all()))
+    for (const ProvidedService &provided : module.provides)
+      for (llvm::StringRef provider : provided.providers)
+        names.insert(provider.split('$').first);
+  return names;
+}
+
+} // namespace
+
+std::string embeddedPathOf(const ClassPath &classPath, size_t position) {
+  const Container &container = classPath.containers()[position];
+  return concat(embeddedRoot, "/app/", position, '/',
+                container.isFolder ? "classes" : llvm::sys::path::filename(container.source));
+}
+
+ProgramStore::ProgramStore(const ClassPath &classPath, const ChosenModules &modules)
+    : modules(modules), resources(resourcesOf(modules)), files(dictionary()) {
+  files.inherit(currentStore(), [&](std::string_view path) {
+    return modules.contains("jdk.compiler") || !path.ends_with("/ct.sym");
+  });
+  addClassPath(files, classPath);
+  StoreWriter writer = files;
+  writer.setJdkResources(resources);
+  whole = std::move(writer).finish();
+  useStore(asBytes(whole).data());
+}
+
+std::string_view ProgramStore::compact(const PackUse &use, const JdkModules &jdk, const Pack &pack) {
+  if (!keepsLocaleData(modules, use))
+    std::erase_if(resources, isLocaleData);
+  llvm::StringSet<> providers = serviceProvidersOf(jdk);
+  Bundler bundler(StoreView(mapFile(pack.bundles()).data()));
+  bundler.bundle(files, resources, [&](const JimageResource &resource) {
+    llvm::StringRef name = classNameOfPath(resource.path);
+    // Which locale it will be is not known, and a short run would notice the wait.
+    return use.likelyRead.contains(name) || providers.contains(name.split('$').first) ||
+           (use.readsLocaleData && resource.module == localeDataModule);
+  });
+  files.setJdkResources(std::move(resources));
+  compacted = std::move(files).finish();
+  useStore(asBytes(compacted).data());
+  return compacted;
 }
 
 } // namespace jaot

@@ -9,6 +9,7 @@
 #include "runtime/loader/Module.h"
 #include "runtime/store/Jimage.h"
 #include "runtime/store/Store.h"
+#include "runtime/store/StoreFormat.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Object/ELFObjectFile.h>
@@ -148,10 +149,25 @@ private:
     });
   }
 
-  void addStore() {
-    Jimage(jdkImage().data()).forEachResource([&](JimageResource &resource) {
-      add(resource.module, resource.path, {.stored = resource.content.size()});
+  /// The classes that are read from a bundle share it by their sizes.
+  void addJdk() {
+    std::span<const Bundle> bundles = currentStore().table<Bundle>(currentStore().header().bundles);
+    std::vector<uint64_t> totals(bundles.size());
+    Jimage image(jdkImage().data());
+    image.forEachResource([&](JimageResource &resource) {
+      if (auto place = markedAs<BundledClass>(resource.content); place && resource.isCompressed)
+        totals[place->bundle] += resource.size;
     });
+    image.forEachResource([&](JimageResource &resource) {
+      uint64_t stored = resource.content.size();
+      if (auto place = markedAs<BundledClass>(resource.content); place && resource.isCompressed)
+        stored += uint64_t{bundles[place->bundle].frame.size} * resource.size / totals[place->bundle];
+      add(resource.module, resource.path, {.stored = stored});
+    });
+  }
+
+  void addStore() {
+    addJdk();
     for (auto [position, container] : llvm::enumerate(build.classPath.containers())) {
       std::string root = embeddedPathOf(build.classPath, position);
       for (const Member &member : container.members)

@@ -69,6 +69,11 @@ void StoreWriter::addJdkPackageOf(const JimageResource &resource) {
     addJdkPackage(path.substr(0, slash), resource.module);
 }
 
+uint16_t StoreWriter::addBundle(std::span<const uint8_t> frame, uint32_t classCount) {
+  bundles.push_back({append(frame), classCount});
+  return bundles.size() - 1;
+}
+
 void StoreWriter::setJdkResources(std::vector<JimageResource> resources) {
   header.jdkImage = append(asBytes(writeJimage(std::move(resources))), alignof(JimageHeader));
   addFile(embeddedJdkImage, {header.jdkImage, header.jdkImage.size, Packing::None});
@@ -93,6 +98,7 @@ std::string StoreWriter::finish() && {
   header.files = appendTable(files);
   header.programClasses = appendTable(programClasses);
   header.jdkPackages = appendTable(jdkPackages);
+  header.bundles = append(bytesOfArray(bundles), alignof(Bundle));
   bytes.replace(0, sizeof(header), asText(bytesOf(header)));
   return std::move(bytes);
 }

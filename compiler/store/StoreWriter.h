@@ -30,6 +30,8 @@ public:
   void addProgramClass(std::string_view name, StoredData data, uint16_t origin);
   /// Notes the package of this resource, if it is a class.
   void addJdkPackageOf(const JimageResource &resource);
+  /// Gives its number.
+  uint16_t addBundle(std::span<const uint8_t> frame, uint32_t classCount);
   void setJdkResources(std::vector<JimageResource> resources);
 
   /// Copies the JDK's packages, and the files of java.home that are wanted, from another store.
@@ -49,6 +51,7 @@ private:
   Table files;
   Table programClasses;
   Table jdkPackages;
+  std::vector<Bundle> bundles;
   std::map<std::string, StoredData, std::less<>> moduleNames;
 };
 

@@ -1,8 +1,10 @@
 // jaot-store: makes the JDK pack's store, in two steps so that a changed patch does not compress the JDK
-// again.
+// again, and then its bundles. FOLDER holds <module>/<internal name>.class.
 //
 //   jaot-store compress JDK CACERTS CT.SYM LEVEL OUTPUT
-//   jaot-store patch STORE FOLDER OUTPUT     FOLDER holds <module>/<internal name>.class
+//   jaot-store patch STORE FOLDER OUTPUT
+//   jaot-store bundle STORE JDK FOLDER LEVEL OUTPUT
+#include "compiler/store/Bundler.h"
 #include "compiler/store/Compressor.h"
 #include "compiler/store/JimageWriter.h"
 #include "compiler/store/StoreWriter.h"
@@ -77,8 +79,7 @@ void finish(StoreWriter &writer, std::vector<JimageResource> resources, const Co
   writeFile(output, std::move(writer).finish());
 }
 
-void compressJdk(const std::string &jdk, const Replacements &replacements, int level,
-                 const std::string &output) {
+std::vector<JimageResource> resourcesOfJdk(const std::string &jdk) {
   std::string imagePath = jdk + "/lib/modules";
   std::span<const uint8_t> image = mapFile(imagePath);
   if (!Jimage::recognizes(image))
@@ -89,6 +90,32 @@ void compressJdk(const std::string &jdk, const Replacements &replacements, int l
       fail(imagePath, " was compressed by jlink", note, "set JAOT_JDK to a full JDK 25");
     resources.push_back(std::move(resource));
   });
+  return resources;
+}
+
+std::vector<JimageResource> withPatches(std::vector<JimageResource> resources, const std::string &folder) {
+  std::set<std::string> patched;
+  walkFolder(folder, [&](const std::string &path, FolderItem item) {
+    if (item == FolderItem::File && path.ends_with(".class"))
+      patched.insert(path);
+    return true;
+  });
+  std::erase_if(resources, [&](const JimageResource &resource) {
+    return patched.contains(concat(resource.module, '/', resource.path));
+  });
+  static std::set<std::string, std::less<>> moduleNames;
+  for (llvm::StringRef name : patched) {
+    auto [module, path] = name.split('/');
+    std::span<const uint8_t> content = mapFile(concat(folder, '/', name));
+    resources.push_back({*moduleNames.emplace(module).first, path.str(), content,
+                         static_cast<uint32_t>(content.size()), false});
+  }
+  return resources;
+}
+
+void compressJdk(const std::string &jdk, const Replacements &replacements, int level,
+                 const std::string &output) {
+  std::vector<JimageResource> resources = resourcesOfJdk(jdk);
   sortByName(resources);
 
   // Every executable carries java.base, and most the locales, so the dictionary leans towards those.
@@ -107,28 +134,22 @@ void compressJdk(const std::string &jdk, const Replacements &replacements, int l
 void patchStore(const std::string &input, const std::string &folder, const std::string &output) {
   constexpr int level = 9;
   StoreView original(mapFile(input).data());
-
-  std::set<std::string> patched;
-  walkFolder(folder, [&](const std::string &path, FolderItem item) {
-    if (item == FolderItem::File && path.ends_with(".class"))
-      patched.insert(path);
-    return true;
-  });
   std::vector<JimageResource> resources;
-  for (llvm::StringRef name : patched) {
-    auto [module, path] = name.split('/');
-    std::span<const uint8_t> content = mapFile(concat(folder, '/', name));
-    resources.push_back({module, path.str(), content, static_cast<uint32_t>(content.size()), false});
-  }
   Jimage(original.bytes(original.header().jdkImage).data()).forEachResource([&](JimageResource &resource) {
-    if (!patched.contains(concat(resource.module, '/', resource.path)))
-      resources.push_back(std::move(resource));
+    resources.push_back(std::move(resource));
   });
 
   std::span<const uint8_t> dictionary = original.bytes(original.header().dictionary);
   StoreWriter writer(dictionary);
   writer.inherit(original, [](std::string_view) { return true; });
-  finish(writer, std::move(resources), Compressor(dictionary, level), output);
+  finish(writer, withPatches(std::move(resources), folder), Compressor(dictionary, level), output);
+}
+
+void bundleJdk(const std::string &input, const std::string &jdk, const std::string &folder, int level,
+               const std::string &output) {
+  StoreView store(mapFile(input).data());
+  Compressor compressor(store.bytes(store.header().dictionary), level);
+  writeFile(output, writeBundles(withPatches(resourcesOfJdk(jdk), folder), compressor));
 }
 
 } // namespace
@@ -140,7 +161,10 @@ int main(int argc, char **argv) {
       compressJdk(words[1], {words[2], words[3]}, std::stoi(words[4]), words[5]);
     else if (words.size() == 4 && words[0] == "patch")
       patchStore(words[1], words[2], words[3]);
+    else if (words.size() == 6 && words[0] == "bundle")
+      bundleJdk(words[1], words[2], words[3], std::stoi(words[4]), words[5]);
     else
-      failUsage("usage: jaot-store compress JDK CACERTS CT.SYM LEVEL OUTPUT | patch STORE FOLDER OUTPUT");
+      failUsage("usage: jaot-store compress JDK CACERTS CT.SYM LEVEL OUTPUT | patch STORE FOLDER OUTPUT | "
+                "bundle STORE JDK FOLDER LEVEL OUTPUT");
   });
 }

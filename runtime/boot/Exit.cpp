@@ -5,6 +5,7 @@
 #include "runtime/heap/Heap.h"
 #include "runtime/interpreter/Interpreter.h"
 #include "runtime/profile/Counters.h"
+#include "runtime/store/Bundles.h"
 #include "runtime/threads/Lifecycle.h"
 #include "runtime/threads/Safepoint.h"
 
@@ -17,6 +18,7 @@ void exitVm(int status) {
     if (vmOptions().statistics) {
       printHeapStatistics();
       printPackedPageStatistics();
+      printBundleStatistics();
       printInterpreterStatistics();
     }
     writeProfile();

@@ -11,7 +11,8 @@
 namespace jaot {
 namespace {
 
-/// The split form has the size of each of these, and then each.
+/// The split form has the size of each of these, and then each. Where several are merged, each size and each
+/// stream is given for all classes in turn.
 enum Stream : uint8_t { Text, Pool, Members, Instructions, Operands, Offsets, Lines, Variables, StreamCount };
 
 enum class Coding : uint8_t {
@@ -35,6 +36,44 @@ uint64_t readNumber(ByteReader &stream) {
 }
 
 std::string_view textOf(Bytes bytes) { return {reinterpret_cast<const char *>(bytes.data()), bytes.size()}; }
+
+Bytes bytesOf(std::string_view text) { return {reinterpret_cast<const uint8_t *>(text.data()), text.size()}; }
+
+using Streams = std::array<Bytes, StreamCount>;
+
+Streams streamsOf(Bytes split, PlaceInMerge place) {
+  ByteReader whole(split);
+  std::array<size_t, StreamCount> starts{};
+  std::array<size_t, StreamCount> sizes{};
+  size_t offset = 0;
+  for (size_t stream = 0; stream < StreamCount; ++stream) {
+    for (size_t index = 0; index < place.count; ++index) {
+      size_t size = readNumber(whole);
+      if (index == place.index)
+        starts[stream] = offset, sizes[stream] = size;
+      offset += size;
+    }
+  }
+  Streams streams;
+  std::ranges::transform(starts, sizes, streams.begin(), [&](size_t start, size_t size) {
+    ByteReader rest = whole;
+    rest.take(start);
+    return rest.take(size);
+  });
+  return streams;
+}
+
+std::string merge(std::span<const Streams> classes) {
+  std::string sizes;
+  std::string contents;
+  for (size_t stream = 0; stream < StreamCount; ++stream) {
+    for (const Streams &streams : classes) {
+      appendNumber(sizes, streams[stream].size());
+      contents += textOf(streams[stream]);
+    }
+  }
+  return sizes + contents;
+}
 
 class Splitter {
 public:
@@ -74,12 +113,9 @@ public:
   }
 
   std::string finish() const {
-    std::string whole;
-    for (const std::string &stream : streams)
-      appendNumber(whole, stream.size());
-    for (const std::string &stream : streams)
-      whole += stream;
-    return whole;
+    Streams views;
+    std::ranges::transform(streams, views.begin(), bytesOf);
+    return merge({&views, 1});
   }
 
 private:
@@ -90,14 +126,8 @@ private:
 
 class Joiner {
 public:
-  Joiner(Bytes split, std::span<uint8_t> file) : file(file) {
-    ByteReader whole(split);
-    std::array<size_t, StreamCount> sizes;
-    std::ranges::generate(sizes, [&] { return readNumber(whole); });
-    streams.reserve(StreamCount);
-    for (size_t size : sizes)
-      streams.emplace_back(whole.take(size));
-  }
+  Joiner(const Streams &streams, std::span<uint8_t> file)
+      : file(file), streams(streams.begin(), streams.end()) {}
 
   size_t position() const { return used; }
 
@@ -417,15 +447,19 @@ std::string splitClassFile(Bytes file) {
   }
   std::string streams = splitter.finish();
   std::vector<uint8_t> again(file.size());
-  bool comesBack =
-      joinClassFile({reinterpret_cast<const uint8_t *>(streams.data()), streams.size()}, again) &&
-      std::ranges::equal(again, file);
-  return comesBack ? streams : std::string();
+  return joinClassFile(bytesOf(streams), again) && std::ranges::equal(again, file) ? streams : std::string();
 }
 
-bool joinClassFile(Bytes streams, std::span<uint8_t> target) {
+std::string mergeStreams(std::span<const std::string> splitClasses) {
+  std::vector<Streams> classes;
+  for (const std::string &split : splitClasses)
+    classes.push_back(streamsOf(bytesOf(split), {}));
+  return merge(classes);
+}
+
+bool joinClassFile(Bytes streams, std::span<uint8_t> target, PlaceInMerge place) {
   try {
-    Joiner joiner(streams, target);
+    Joiner joiner(streamsOf(streams, place), target);
     Walk<Joiner>(joiner).moveClass();
     return joiner.position() == target.size();
   } catch (const ClassFormatFailure &) {

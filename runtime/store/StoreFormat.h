@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,13 +19,38 @@ struct StoreRange {
 enum class Packing : uint16_t {
   None,
   Deflate, // A jar's entry, read where it lies in the embedded jar.
-  Zstd,    // One frame, against the store's dictionary; for a class, after a SplitClassHeader.
+  Zstd,    // One frame, against the store's dictionary; for a class, after a SplitClassHeader. Or
+           // a BundledClass.
 };
 
 /// Says that the frame holds the form of ClassStreams.h. No zstd frame starts with this byte.
 struct [[gnu::packed]] SplitClassHeader {
   uint8_t mark = 0xCA;
   uint32_t size; // Of the class file.
+};
+
+/// Stands in for a frame.
+struct [[gnu::packed]] BundledClass {
+  uint8_t mark = 0xCB;
+  uint32_t size; // Of the class file.
+  uint16_t bundle;
+  uint16_t index;
+};
+
+/// Empty unless the bytes start with a header of this kind.
+template <class Header>
+std::optional<Header> markedAs(std::span<const uint8_t> packed) {
+  Header header{};
+  if (packed.size() < sizeof(header) || packed[0] != header.mark)
+    return std::nullopt;
+  std::memcpy(&header, packed.data(), sizeof(header));
+  return header;
+}
+
+/// Many classes of the JDK, whose streams are merged and then compressed together.
+struct Bundle {
+  StoreRange frame;
+  uint32_t classCount;
 };
 
 struct StoreEntry {
@@ -41,6 +67,7 @@ struct StoreHeader {
   StoreRange files;          // By absolute path. An empty folder is a name that ends in a slash.
   StoreRange programClasses; // By internal name.
   StoreRange jdkPackages;    // By internal name; the data is the module's name.
+  StoreRange bundles;
 };
 
 class StoreView {
@@ -52,8 +79,9 @@ public:
   std::string_view text(StoreRange range) const {
     return {reinterpret_cast<const char *>(start + range.offset), range.size};
   }
-  std::span<const StoreEntry> table(StoreRange range) const {
-    return {reinterpret_cast<const StoreEntry *>(start + range.offset), range.size / sizeof(StoreEntry)};
+  template <class Entry = StoreEntry>
+  std::span<const Entry> table(StoreRange range) const {
+    return {reinterpret_cast<const Entry *>(start + range.offset), range.size / sizeof(Entry)};
   }
 
 private:

@@ -1,5 +1,6 @@
 #include "runtime/store/StoreFormat.h"
 
+#include "runtime/store/Bundles.h"
 #include "runtime/store/ClassStreams.h"
 
 #define ZSTD_STATIC_LINKING_ONLY
@@ -7,7 +8,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <vector>
 #include <zlib.h>
 #include <zstd.h>
@@ -52,10 +52,6 @@ bool decompressInto(std::span<const uint8_t> packed, std::span<uint8_t> target) 
   return size == target.size();
 }
 
-bool isSplitClass(std::span<const uint8_t> packed) {
-  return packed.size() > sizeof(SplitClassHeader) && packed[0] == SplitClassHeader{}.mark;
-}
-
 bool joinInto(std::span<const uint8_t> frame, std::span<uint8_t> target) {
   std::vector<uint8_t> streams(unpackedSizeOf(frame).value_or(0));
   return decompressInto(frame, streams) && joinClassFile(streams, target);
@@ -64,10 +60,10 @@ bool joinInto(std::span<const uint8_t> frame, std::span<uint8_t> target) {
 } // namespace
 
 std::optional<size_t> unpackedSizeOf(std::span<const uint8_t> packed) {
-  if (SplitClassHeader header{}; isSplitClass(packed)) {
-    std::memcpy(&header, packed.data(), sizeof(header));
-    return size_t{header.size};
-  }
+  if (auto header = markedAs<SplitClassHeader>(packed))
+    return size_t{header->size};
+  if (auto place = markedAs<BundledClass>(packed))
+    return size_t{place->size};
   size_t size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   return size <= INT32_MAX ? std::optional(size) : std::nullopt;
 }
@@ -81,8 +77,10 @@ bool unpack(Packing packing, std::span<const uint8_t> packed, std::span<uint8_t>
     return true;
   case Packing::Deflate: return inflateInto(packed, target);
   case Packing::Zstd:
-    return isSplitClass(packed) ? joinInto(packed.subspan(sizeof(SplitClassHeader)), target)
-                                : decompressInto(packed, target);
+    if (auto place = markedAs<BundledClass>(packed))
+      return unpackBundledClass(*place, target);
+    return markedAs<SplitClassHeader>(packed) ? joinInto(packed.subspan(sizeof(SplitClassHeader)), target)
+                                              : decompressInto(packed, target);
   }
   return false;
 }
