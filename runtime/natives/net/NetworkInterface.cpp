@@ -1,11 +1,13 @@
 // As on `java`, only interfaces that have an IP address exist, and interfaces and addresses both come in the
 // reverse of the system's order. An alias such as "eth0:1" is a child of its interface, which has the alias's
 // addresses too.
+#include "runtime/natives/io/Files.h"
 #include "runtime/natives/io/PlatformStrings.h"
 #include "runtime/natives/net/Sockets.h"
 
 #include <algorithm>
 #include <bit>
+#include <cstdio>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <optional>
@@ -58,14 +60,11 @@ Interface &findOrAdd(std::vector<Interface> &interfaces, const std::string &name
   return *found;
 }
 
-void addBinding(Interface &interface, const ifaddrs &entry) {
-  Binding binding{SocketAddress::copyOf(*entry.ifa_addr)};
-  SocketAddress mask = SocketAddress::copyOf(*entry.ifa_netmask);
-  for (char byte : mask.bytes())
-    binding.maskLength = static_cast<jshort>(binding.maskLength + std::popcount(static_cast<uint8_t>(byte)));
-  if (binding.address.family() == AF_INET6) {
-    binding.address.v6.sin6_scope_id = interface.index;
-  } else if ((entry.ifa_flags & IFF_BROADCAST) && entry.ifa_broadaddr) {
+void addIpv4Binding(Interface &interface, const ifaddrs &entry) {
+  uint32_t mask = SocketAddress::copyOf(*entry.ifa_netmask).v4.sin_addr.s_addr;
+  Binding binding{SocketAddress::copyOf(*entry.ifa_addr), std::nullopt,
+                  static_cast<jshort>(std::popcount(mask))};
+  if ((entry.ifa_flags & IFF_BROADCAST) && entry.ifa_broadaddr) {
     binding.broadcast = SocketAddress::copyOf(*entry.ifa_broadaddr);
     if (binding.broadcast->bytes() ==
         binding.address.bytes()) // This is how getifaddrs says that none is set.
@@ -74,22 +73,43 @@ void addBinding(Interface &interface, const ifaddrs &entry) {
   interface.bindings.insert(interface.bindings.begin(), binding);
 }
 
-std::vector<Interface> listInterfaces() {
-  bool withIpv6 = hasIpv6();
+void addIpv4(std::vector<Interface> &interfaces) {
   ifaddrs *list = nullptr;
   orRaise(restarting([&] { return getifaddrs(&list); }), socketException);
-  std::vector<Interface> interfaces;
   for (const ifaddrs *entry = list; entry; entry = entry->ifa_next) {
-    int family = entry->ifa_addr && entry->ifa_netmask ? entry->ifa_addr->sa_family : AF_UNSPEC;
-    if (family != AF_INET && !(family == AF_INET6 && withIpv6))
+    if (!entry->ifa_addr || !entry->ifa_netmask || entry->ifa_addr->sa_family != AF_INET)
       continue;
     std::string name = entry->ifa_name;
     Interface &interface = findOrAdd(interfaces, name.substr(0, name.find(':')));
-    addBinding(interface, *entry);
+    addIpv4Binding(interface, *entry);
     if (name != interface.name)
-      addBinding(findOrAdd(interface.children, name), *entry);
+      addIpv4Binding(findOrAdd(interface.children, name), *entry);
   }
   freeifaddrs(list);
+}
+
+/// getifaddrs has these too, but in another order.
+void addIpv6(std::vector<Interface> &interfaces) {
+  std::string table = readWholeFile("/proc/net/if_inet6").value_or("");
+  uint64_t halves[2];
+  unsigned maskLength = 0;
+  char name[IF_NAMESIZE];
+  for (int at = 0, length = 0; std::sscanf(table.c_str() + at, "%16lx%16lx %*x %x %*x %*x %15s%n", &halves[0],
+                                           &halves[1], &maskLength, name, &length) == 4;
+       at += length) {
+    Interface &interface = findOrAdd(interfaces, name);
+    std::ranges::transform(halves, halves, std::byteswap<uint64_t>);
+    auto address = SocketAddress::ofBytes({reinterpret_cast<char *>(halves), sizeof halves}, interface.index);
+    interface.bindings.insert(interface.bindings.begin(),
+                              {address, std::nullopt, static_cast<jshort>(maskLength)});
+  }
+}
+
+std::vector<Interface> listInterfaces() {
+  std::vector<Interface> interfaces;
+  addIpv4(interfaces);
+  if (hasIpv6())
+    addIpv6(interfaces);
   return interfaces;
 }
 
