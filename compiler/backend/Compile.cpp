@@ -40,16 +40,26 @@ size_t unitSizeFor(const Program &program) {
   return program.isLarge() ? 1'500 : 600;
 }
 
+bool isAllQuick(const CompileOptions &options) {
+  return options.level == OptimizationLevel::O0 || options.insertsCounters;
+}
+
+/// Most executables carry much of the pack's quick code, which a real register allocator makes a third
+/// smaller.
+Tier generatorFor(Tier tier, const Program &program, const CompileOptions &options) {
+  return program.kind == ProgramKind::JdkPack && !isAllQuick(options) ? Tier::Optimized : tier;
+}
+
 /// A unit ends at a class whose name says so, which keeps the other units as they were when one class
 /// changes.
 std::vector<UnitPlan> partition(const Program &program, const CompileOptions &options) {
   size_t target = unitSizeFor(program);
-  bool isAllQuick = options.level == OptimizationLevel::O0 || options.insertsCounters;
+  bool isQuick = isAllQuick(options);
   std::vector<UnitPlan> units;
   for (Tier tier : {Tier::Optimized, Tier::Quick}) {
     UnitPlan unit{tier};
-    for (auto [method, planned] : llvm::drop_end(program.methods, isAllQuick ? program.refittedCount : 0)) {
-      if ((isAllQuick ? Tier::Quick : planned) != tier)
+    for (auto [method, planned] : llvm::drop_end(program.methods, isQuick ? program.refittedCount : 0)) {
+      if ((isQuick ? Tier::Quick : planned) != tier)
         continue;
       bool startsClass = !unit.methods.empty() && unit.methods.back()->holder != method->holder;
       bool isBoundary =
@@ -138,7 +148,8 @@ private:
 
   /// Gives the recipe its object's key and numbers.
   Buffer runStages(const UnitPlan &plan, WatchedVm &vm, Recipe &recipe) const {
-    std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, plan.tier);
+    Tier generator = generatorFor(plan.tier, program, options);
+    std::unique_ptr<llvm::TargetMachine> target = ir::makeTarget(options, generator);
     target->Options.SeparateNamedSections = program.isLinkedByMethod();
     ir::Unit unit("java", target->createDataLayout(), options.debugInfo, vm);
     unit.module.setTargetTriple(target->getTargetTriple());
@@ -164,7 +175,8 @@ private:
         recipe.numberedMethods = idsOf(numbered);
         recipe.objectKey =
             cache.keyOf(plan.tier, concat(bitcode->getBuffer(), static_cast<int>(program.kind),
-                                          program.isLinkedByMethod() ? '+' : '-', clearingSitesOf(numbered)));
+                                          static_cast<int>(generator), program.isLinkedByMethod() ? '+' : '-',
+                                          clearingSitesOf(numbered)));
         if (Buffer object = readObject(recipe.objectKey, numbered))
           return object;
       }

@@ -221,7 +221,7 @@ void Pipeline::lower() {
     CrashContext context("lower", *function);
     insertSafepoints(unit, *function, functionAnalyses, tier);
     functionAnalyses.clear(*function, function->getName());
-    if (tier == Tier::Optimized)
+    if (target.getOptLevel() != CodeGenOptLevel::None)
       keepBasesAlive(*function);
     insertBarriers(unit, *function, tier);
     lowerObjects(unit, *function, tier);
