@@ -1,9 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
-
-if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
-  set(CMAKE_C_COMPILER clang-22)
-  set(CMAKE_CXX_COMPILER clang++-22)
-endif()
+cmake_minimum_required(VERSION 4.4)
 project(jaot VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

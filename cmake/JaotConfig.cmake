@@ -5,7 +5,7 @@
 #
 # Without MAIN_CLASS, the first jar's manifest names it. LINK takes JNI code: static libraries are linked in and
 # shared ones carried inside. The executable is <name> in the current binary folder.
-cmake_policy(VERSION 3.21...3.25)
+cmake_policy(VERSION 3.21...4.4)
 
 if(NOT TARGET Jaot::jaot)
   get_filename_component(jaotPrefix ${CMAKE_CURRENT_LIST_DIR}/../../.. ABSOLUTE)

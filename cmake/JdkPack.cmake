@@ -93,7 +93,13 @@ block()
       file(STRINGS ${path} script REGEX "^GROUP")
       string(REGEX MATCH "/[^ ]*libm-[^ ]*" path "${script}")
     endif()
-    configure_file(${path} ${JAOT_PACK_DIR}/system/${name} COPYONLY)
+    if(name MATCHES "^lib(stdc|gcc)") # GCC's may have debug information, which would slow each link.
+      file(MAKE_DIRECTORY ${JAOT_PACK_DIR}/system)
+      execute_process(COMMAND ${JAOT_LLVM_TOOLS}/llvm-objcopy --strip-debug ${path} ${JAOT_PACK_DIR}/system/${name}
+                      COMMAND_ERROR_IS_FATAL ANY)
+    else()
+      configure_file(${path} ${JAOT_PACK_DIR}/system/${name} COPYONLY)
+    endif()
   endforeach()
 
   set_target_properties(jaotrt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${JAOT_PACK_DIR})

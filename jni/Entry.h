@@ -135,7 +135,7 @@ struct Entry<TheName, TheMode, Function, Own (*)(Owns...), Result (*)(JNIEnv *, 
       return toJni<Result>(jni, outcome);
   }
 
-  static Result callRunning(JNIEnv *env, Parameters... arguments) noexcept {
+  [[gnu::noinline]] static Result callRunning(JNIEnv *env, Parameters... arguments) noexcept {
     if (vmOptions().checkJni) [[unlikely]]
       checkEntry(TheName.text, env, {describeOperand<Owns>(arguments)...});
     auto &jni = static_cast<JniThread &>(*env);
@@ -144,9 +144,8 @@ struct Entry<TheName, TheMode, Function, Own (*)(Owns...), Result (*)(JNIEnv *, 
   }
 
   static Result callPinned(JNIEnv *env, Parameters... arguments) noexcept {
-    if ((needsHeap<Owns>(arguments) || ... || vmOptions().checkJni)) [[unlikely]] {
-      [[clang::noinline]] return callRunning(env, arguments...);
-    }
+    if ((needsHeap<Owns>(arguments) || ... || vmOptions().checkJni)) [[unlikely]]
+      return callRunning(env, arguments...);
     return deliver(static_cast<JniThread &>(*env), apply(arguments...));
   }
 };

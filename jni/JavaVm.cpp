@@ -115,7 +115,7 @@ bool isSupportedVersion(jint version) {
   constexpr jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
                                JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  JNI_VERSION_19,
                                JNI_VERSION_20,  JNI_VERSION_21,  JNI_VERSION_24};
-  return std::ranges::find(versions, version) != std::end(versions);
+  return std::ranges::contains(versions, version);
 }
 
 } // namespace jaot::jni

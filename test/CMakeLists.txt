@@ -27,8 +27,14 @@ add_dependencies(check-lit pack)
 add_custom_target(check-jaot)
 add_dependencies(check-jaot check-unit check-lit)
 
+# GCC has no libFuzzer, so clang builds this, with GCC's C++ library.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE libgcc COMMAND_ERROR_IS_FATAL ANY)
+cmake_path(GET libgcc PARENT_PATH gccFolder)
 file(GLOB fuzzedSources CONFIGURE_DEPENDS ../runtime/classfile/*.cpp ../runtime/verifier/*.cpp)
-add_executable(jaot-fuzz-classfile EXCLUDE_FROM_ALL fuzz/ClassFileFuzzer.cpp ${fuzzedSources})
-set(fuzzFlags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_compile_options(jaot-fuzz-classfile PRIVATE -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${fuzzFlags})
-target_link_options(jaot-fuzz-classfile PRIVATE ${fuzzFlags})
+add_custom_target(
+  jaot-fuzz-classfile
+  COMMAND ${JAOT_LLVM_TOOLS}/clang++ --gcc-install-dir=${gccFolder} -std=c++${CMAKE_CXX_STANDARD} -O1 -gline-tables-only
+          -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I${PROJECT_SOURCE_DIR}
+          ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/ClassFileFuzzer.cpp ${fuzzedSources}
+          -o ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jaot-fuzz-classfile
+  VERBATIM)

@@ -121,9 +121,7 @@ private:
     return mentions;
   }
 
-  static bool passesHandles(std::string_view descriptor) {
-    return descriptor.find(handlePackage) != std::string_view::npos;
-  }
+  static bool passesHandles(std::string_view descriptor) { return descriptor.contains(handlePackage); }
 
   Operand follow(Method &method, Operands arguments, unsigned depth) {
     const Code *code = method.bytecode();

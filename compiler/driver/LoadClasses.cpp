@@ -26,7 +26,7 @@ struct LoadResult {
   std::string message;
 
   bool lacksClass() const { return errorClass == "java.lang.NoClassDefFoundError" && !isMisplaced(); }
-  bool isMisplaced() const { return message.find("wrong name") != std::string::npos; }
+  bool isMisplaced() const { return message.contains("wrong name"); }
   std::string describe() const {
     return concat(errorClass, ": ", llvm::StringRef(message).split('\n').first);
   }

@@ -21,7 +21,7 @@ constexpr int folderCompression = 6;
 /// so do the formats of numbers and dates, which the JDK's exceptions use.
 bool isLocaleData(const JimageResource &resource) {
   return resource.module == localeDataModule && resource.path.starts_with("sun/util/resources/") &&
-         resource.path.find("/ext/") != std::string::npos;
+         resource.path.contains("/ext/");
 }
 
 std::span<const uint8_t> dictionary() { return currentStore().bytes(currentStore().header().dictionary); }

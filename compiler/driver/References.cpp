@@ -52,7 +52,7 @@ void forEachNamedClass(const ClassFile &file, FunctionRef<void(std::string_view,
     ConstantTag tag = pool.tag(index);
     if (tag == ConstantTag::Class && !pool.text(index).starts_with('['))
       visit(pool.text(index), Mention::AsType);
-    else if (tag == ConstantTag::String && pool.text(index).find('.') != std::string_view::npos)
+    else if (tag == ConstantTag::String && pool.text(index).contains('.'))
       visit(withSlashes(pool.text(index)), Mention::InString);
     else if (tag == ConstantTag::Utf8)
       forEachTypeIn(pool.utf8(index), [&](std::string_view type) { visit(type, Mention::AsType); });

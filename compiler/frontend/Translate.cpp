@@ -231,7 +231,7 @@ void Translator::shuffleStack() {
 
   size_t copied = valuesIn(duplicationOf(opcode).count, 0);
   size_t skipped = valuesIn(duplicationOf(opcode).skipped, copied);
-  SmallVector<Value *> copy(ArrayRef(stack).take_back(copied));
+  auto copy = to_vector(ArrayRef(stack).take_back(copied));
   stack.insert(stack.end() - static_cast<ptrdiff_t>(copied + skipped), copy.begin(), copy.end());
 }
 

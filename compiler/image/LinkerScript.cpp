@@ -19,8 +19,7 @@ constexpr std::string_view startupFiles[] = {"*/crt*.o",
                                              "*/libstdc++.a:system_error.o"};
 
 std::string startupCode() {
-  std::string patterns =
-      "*/libstdc++.a:*(.text.startup .text.startup.*)\n"; // --jit brings more constructors.
+  std::string patterns = "*/lib*.a:*(.text.startup .text.startup.*)\n"; // --jit brings more constructors.
   for (std::string_view file : startupFiles)
     patterns += concat(file, "(.text .text.*)\n");
   return patterns;

@@ -38,7 +38,9 @@ std::string withoutSerialNumber(std::string_view name) {
 std::string shorten(const char *symbol) {
   llvm::ItaniumPartialDemangler demangler;
   std::string_view name = symbol;
-  if (!name.starts_with("_Z") || demangler.partialDemangle(symbol) || !demangler.isFunction())
+  // GCC's copies of a function have suffixes.
+  std::string mangled(name.starts_with("_Z") ? name.substr(0, name.find('.')) : "");
+  if (mangled.empty() || demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction())
     return withoutSerialNumber(name.substr(0, name.rfind('(')));
   std::unique_ptr<char, decltype(&std::free)> demangled(demangler.getFunctionName(nullptr, nullptr),
                                                         std::free);

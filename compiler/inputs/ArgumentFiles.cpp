@@ -48,7 +48,7 @@ std::string readText(const std::string &path) {
   if (!llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}) ||
       !llvm::convertUTF16ToUTF8String(llvm::ArrayRef(bytes.data(), bytes.size()), text))
     text = bytes;
-  if (text.find('\0') != std::string::npos)
+  if (text.contains('\0'))
     fail(path, ": an argument file must be text");
   return text;
 }

@@ -13,7 +13,7 @@ inline std::string_view classNameOfPath(std::string_view path) {
   if (!path.ends_with(classSuffix) || path.ends_with(moduleInfoFile) || path.starts_with("META-INF/"))
     return {};
   path.remove_suffix(classSuffix.size());
-  return path.find('.') == std::string_view::npos ? path : std::string_view();
+  return !path.contains('.') ? path : std::string_view();
 }
 
 } // namespace jaot

@@ -18,9 +18,6 @@ extern "C" {
 using Constructor = void (*)();
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): see Gather.ld
 extern const Constructor __start_jaot_jit_constructors[], __stop_jaot_jit_constructors[];
-
-/// Stands for __cxa_atexit in jit.o, so that the program can exit while LLVM is at work.
-int jaotIgnoreDestructor(void (*)(void *), void *, void *) { return 0; }
 }
 
 namespace jaot::jit {

@@ -61,7 +61,9 @@ bool canGuard(const Callee &callee, const LikelyTarget &target) {
 Guesses guessOf(Vm &vm, Class *likely, const Callee &callee) {
   Method *selected =
       likely && likely->isSubtypeOf(*callee.receiver) ? vm.select(*likely, *callee.method) : nullptr;
-  return selected ? Guesses{{{selected, {likely}}}} : Guesses();
+  if (!selected)
+    return {};
+  return Guesses{{{selected, {likely}}}};
 }
 
 /// What the calls of this site met, less the classes that cannot come to this copy of it.

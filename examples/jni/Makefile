@@ -2,7 +2,7 @@
 #   make JAVA_HOME=/path/to/jdk-25 && out/linked Wikipedia
 JAOT ?= jaot
 OUT ?= out
-CFLAGS += -O2 -fPIC -I$(OUT) -I$(JAVA_HOME)/include -I$(JAVA_HOME)/include/linux
+CFLAGS += -std=c23 -O2 -fPIC -I$(OUT) -I$(JAVA_HOME)/include -I$(JAVA_HOME)/include/linux
 COMPILE = $(JAOT) $(OUT)/Checksum.class --enable-native-access=ALL-UNNAMED
 
 all: $(OUT)/linked $(OUT)/carried $(OUT)/separate

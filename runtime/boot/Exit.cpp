@@ -10,6 +10,11 @@
 #include "runtime/threads/Safepoint.h"
 
 #include <cstdlib>
+#include <utility>
+
+/// Stands for __cxa_atexit in the runtime and in jit.o. Other threads still run while the process exits, so
+/// nothing static is destroyed.
+extern "C" int jaotIgnoreDestructor(void (*)(void *), void *, void *) { return 0; }
 
 namespace jaot {
 
@@ -25,7 +30,7 @@ void exitVm(int status) {
     announceVmEnd();
     std::exit(status);
   });
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 } // namespace jaot

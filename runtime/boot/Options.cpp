@@ -92,8 +92,7 @@ std::optional<std::vector<std::string>> splitOptions(std::string_view text) {
     if (!std::exchange(isInWord, true))
       words.emplace_back();
     bool escapes = next == '\\' && index + 1 < text.size() &&
-                   (!quote || (quote == '"' &&
-                               std::string_view("\"\\$`").find(text[index + 1]) != std::string_view::npos));
+                   (!quote || (quote == '"' && std::string_view("\"\\$`").contains(text[index + 1])));
     if (escapes)
       words.back() += text[++index];
     else if (quote ? next == quote : next == '"' || next == '\'')

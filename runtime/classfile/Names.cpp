@@ -15,7 +15,7 @@ bool consumeFieldDescriptor(std::string_view &text) {
     last = text.find(';');
     if (last == std::string_view::npos || !isClassName(text.substr(dimensions + 1, last - dimensions - 1)))
       return false;
-  } else if (std::string_view("ZBCSIJFD").find(text[dimensions]) == std::string_view::npos) {
+  } else if (!std::string_view("ZBCSIJFD").contains(text[dimensions])) {
     return false;
   }
   text.remove_prefix(last + 1);

@@ -10,6 +10,8 @@ constexpr OpcodeInfo opcodeInfos[] = {
 #define JAOT_OPCODE(name, mnemonic, byte, operand, pops, pushes, flow)                                       \
   {mnemonic, OperandKind::operand, pops, pushes, Flow::flow},
 #include "runtime/classfile/Opcodes.def"
+
+#include <utility>
 };
 static_assert(std::size(opcodeInfos) == static_cast<size_t>(Opcode::JsrW) + 1);
 
@@ -57,7 +59,7 @@ uint64_t unboundedLength(Bytes code, uint32_t offset) {
   case OperandKind::Switch: return switchLength(code, offset);
   case OperandKind::Wide: return wideLength(code, offset);
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 /// The short forms come in fours, in the order of the types of their long forms.

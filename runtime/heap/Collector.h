@@ -3,6 +3,8 @@
 
 #include "runtime/heap/Space.h"
 
+#include <string_view>
+
 namespace jaot::gc {
 
 /// What has happened since the last collection. Guarded by the space's lock.

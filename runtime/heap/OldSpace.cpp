@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace jaot::gc {
 
@@ -18,7 +19,7 @@ bool isSparse(Address block, Compaction compaction) {
   case Compaction::Thorough: return blockAt(block).liveBytes < blockSize / 8 * 7;
   case Compaction::Everything: return true;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 template <class Visit>

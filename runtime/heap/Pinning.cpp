@@ -25,8 +25,8 @@ ExplicitPins &explicitPins() {
 }
 
 template <class Consider>
-[[clang::no_sanitize("address", "thread")]] void forEachCandidate(Address begin, Address end,
-                                                                  Consider consider) {
+__attribute__((no_sanitize("address", "thread"))) void forEachCandidate(Address begin, Address end,
+                                                                        Consider consider) {
   for (Address at = alignUp(begin, sizeof(Address)); at + sizeof(Address) <= end; at += sizeof(Address))
     consider(*reinterpret_cast<const Address *>(at));
   for (Address at = alignUp(begin, sizeof(Ref)); at + sizeof(Ref) <= end; at += sizeof(Ref))

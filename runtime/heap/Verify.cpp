@@ -9,6 +9,7 @@
 #include "runtime/support/Fatal.h"
 
 #include <cstdio>
+#include <utility>
 
 namespace jaot::gc {
 
@@ -40,7 +41,7 @@ bool isObject(Address address) {
   case BlockKind::NewSurvivor:
   case BlockKind::Sparse: return false;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 bool isYoung(const Object &object) {

@@ -16,7 +16,6 @@ Object *operandAt(Frame &frame, Op &op, uint32_t index) {
 
 void copyArguments(Value *arguments, Frame &frame, Op &op, size_t count) {
   const uint32_t *operands = CallTable::of(op).operands();
-#pragma clang loop unroll(disable) vectorize(disable)
   for (size_t index = 0; index < count; ++index)
     arguments[index] = frame.slots()[operands[index]];
 }
@@ -49,8 +48,17 @@ Value callOut(Frame &frame, Op &op, Method &method) {
   return {.j = code(operand(0), operand(1), operand(2), operand(3))};
 }
 
-/// Select, a `Method *(Frame &, Op &)`, gives the method to run, or null with an exception pending. The
-/// callee's frame is part of this function's own, so a Java call costs one machine call.
+/// The callee's frame is part of this function's own. A handler cannot hold it, as it could then make no tail
+/// call.
+[[gnu::noinline]] JAOT_SAVES_NOTHING Value runInNewFrame(Frame &frame, Op &op, Routine &routine,
+                                                         Thread &thread) {
+  auto *callee = static_cast<Frame *>(__builtin_alloca(routine.frameSize));
+  copyArguments(callee->slots(), frame, op, routine.argumentSlots);
+  pushFrame(*callee, thread, routine);
+  return routine.start->handler(callee, routine.start);
+}
+
+/// Select, a `Method *(Frame &, Op &)`, gives the method to run, or null with an exception pending.
 template <auto Select>
 JAOT_HANDLER(call) {
   frame->moveTo(*op);
@@ -58,17 +66,13 @@ JAOT_HANDLER(call) {
   if (!method) [[unlikely]]
     JAOT_CONTINUE_IN(unwind);
 
-  Value result;
   Routine *routine = peekRoutine(*method);
   Thread &thread = Thread::current();
-  if (routine && hasRoomFor(*routine, thread)) [[likely]] {
-    auto *callee = static_cast<Frame *>(__builtin_alloca(routine->frameSize));
-    copyArguments(callee->slots(), *frame, *op, routine->argumentSlots);
-    pushFrame(*callee, thread, *routine);
-    result = routine->start->handler(callee, routine->start);
-  } else {
+  Value result;
+  if (routine && hasRoomFor(*routine, thread)) [[likely]]
+    result = runInNewFrame(*frame, *op, *routine, thread);
+  else
     result = callOut(*frame, *op, *method);
-  }
 
   if (Thread::current().pendingException) [[unlikely]]
     JAOT_CONTINUE_IN(unwind);

@@ -4,6 +4,7 @@
 #include "runtime/threads/Monitors.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jaot::interpreter {
 namespace {
@@ -41,7 +42,7 @@ Handler branchOn(Condition condition) {
   case Greater: return branch<T, Greater, From, Unordered>;
   case LessOrEqual: return branch<T, LessOrEqual, From, Unordered>;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 template <class T, int Unordered = 0>

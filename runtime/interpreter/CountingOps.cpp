@@ -17,14 +17,18 @@ void onHotMethod(Frame &frame, Op &) { jit::onHotMethod(*frame.routine->candidat
   JAOT_CONTINUE_IN(loop);
 }
 
+LoopExit enterLoop(const jit::Candidate &candidate, Frame &frame) {
+  Value slots{.j = std::bit_cast<jlong>(frame.slots())};
+  return std::bit_cast<LoopExit>(
+      callMachineCode(reinterpret_cast<const void *>(uintptr_t{candidate.entry}), "JI", &slots).i);
+}
+
 /// The loop's code has a frame of its own, which stands for this one in stack traces meanwhile.
 [[gnu::noinline]] JAOT_HANDLER(runCompiledLoop) {
   Routine &routine = *frame->routine;
   jit::Candidate &candidate = *routine.loops[op->a];
-  Value slots{.j = std::bit_cast<jlong>(frame->slots())};
   frame->pop();
-  auto exit = std::bit_cast<LoopExit>(
-      callMachineCode(reinterpret_cast<const void *>(uintptr_t{candidate.entry}), "JI", &slots).i);
+  LoopExit exit = enterLoop(candidate, *frame);
 
   Object *exception = takePendingException();
   if (exception || exit.bytecodeIndex == LoopExit::returned) {

@@ -16,19 +16,18 @@ using namespace interpreter;
 namespace {
 
 /// Checks the limit at each step down, since a frame can be far larger than the slack below the limit.
-[[gnu::noinline, clang::disable_tail_calls]] void requireStack(size_t size) {
+[[gnu::noinline]] void requireStack(size_t size) {
   constexpr size_t step = 1024;
   checkStackLimit();
   if (size <= step)
     return;
   void *taken = __builtin_alloca(step);
-  asm volatile("" : : "r"(taken));
   requireStack(size - step);
+  asm volatile("" : : "r"(taken));
 }
 
 /// Volatile, since a call of memmove is slow for so few words.
 void copyArguments(Frame &frame, const volatile Value *arguments, size_t count) {
-#pragma clang loop unroll(disable)
   for (size_t slot = 0; slot < count; ++slot)
     frame.slots()[slot].j = arguments[slot].j;
 }

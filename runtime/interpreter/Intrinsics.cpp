@@ -15,7 +15,7 @@ JAOT_HANDLER(unaryCall) {
 JAOT_HANDLER(emptyCall) { JAOT_DISPATCH(op->plusBytes(op->c)); }
 
 constexpr auto sameBits = [](auto bits) { return bits; };
-constexpr auto squareRoot = [](jdouble x) { return __builtin_elementwise_sqrt(x); };
+constexpr auto squareRoot = [](jdouble x) { return std::sqrt(x); };
 constexpr auto magnitude = [](jdouble x) { return std::abs(x); };
 
 struct Intrinsic {

@@ -130,7 +130,7 @@ Object *allocateInline(Class &klass, size_t size) {
   if (size > static_cast<size_t>(thread.allocationEnd - thread.allocationTop)) [[unlikely]]
     return nullptr;
   auto *object = reinterpret_cast<Object *>(std::exchange(thread.allocationTop, thread.allocationTop + size));
-  __builtin_assume(object != nullptr);
+  [[assume(object != nullptr)]];
   object->klass = &klass;
   return object;
 }

@@ -10,6 +10,7 @@
 
 #include <bit>
 #include <tuple>
+#include <utility>
 
 namespace jaot::interpreter {
 
@@ -18,8 +19,9 @@ struct Op;
 struct Routine;
 
 /// Handlers save no registers for their callers, and so keep `frame` and `op` in two that C++ calls preserve.
-#define JAOT_HANDLER(name) [[clang::preserve_none]] Value name(Frame *frame, Op *op)
-#define JAOT_CONTINUE_IN(...) [[clang::musttail]] return (__VA_ARGS__)(frame, op)
+#define JAOT_SAVES_NOTHING __attribute__((preserve_none))
+#define JAOT_HANDLER(name) JAOT_SAVES_NOTHING Value name(Frame *frame, Op *op)
+#define JAOT_CONTINUE_IN(...) __attribute__((musttail)) return (__VA_ARGS__)(frame, op)
 #define JAOT_DISPATCH(next)                                                                                  \
   do {                                                                                                       \
     op = (next);                                                                                             \
@@ -27,7 +29,7 @@ struct Routine;
   } while (false)
 
 /// Runs the rest of the method and gives its result. An exception is left in Thread::pendingException.
-using Handler = Value(__attribute__((preserve_none)) *)(Frame *, Op *);
+using Handler = Value(JAOT_SAVES_NOTHING *)(Frame *, Op *);
 
 /// Unless its handler says otherwise, an op computes slot `a` from slots `b` and `c`. Calls and switches are
 /// followed by a table of words.
@@ -141,7 +143,7 @@ auto withType(Type type, Visitor visit) {
   case Type::Reference: return visit.template operator()<Object *>();
   case Type::Void: break;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 /// Returns false if the action threw, and leaves that exception pending.

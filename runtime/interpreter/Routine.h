@@ -120,7 +120,6 @@ inline void pushFrame(Frame &frame, Thread &thread, Routine &routine) {
   ++routine.calls;
   // Volatile, since a call of memset is slow for so few words.
   volatile Value *slots = frame.slots();
-#pragma clang loop unroll(disable)
   for (size_t slot = routine.argumentSlots, end = routine.stackBase; slot < end; ++slot)
     slots[slot].j = 0;
 }

@@ -13,10 +13,9 @@ namespace jaot {
 template <class Next>
 [[gnu::always_inline]] inline Value invokeStreamed(Method &method, std::string_view shape, Next next) {
   if (interpreter::runsCompiled(method)) [[likely]]
-    return callMachineCodeStreamed(reinterpret_cast<const void *>(uintptr_t{method.code}), shape,
-                                   [&](Type type, unsigned /*slot*/) __attribute__((always_inline)) {
-                                     [[clang::always_inline]] return next(type);
-                                   });
+    return callMachineCodeStreamed(
+        reinterpret_cast<const void *>(uintptr_t{method.code}), shape,
+        [&] [[gnu::always_inline, gnu::flatten]] (Type type, unsigned /*slot*/) { return next(type); });
   auto *slots = static_cast<Value *>(__builtin_alloca(method.argumentSlots * sizeof(Value)));
   Value *slot = slots;
   for (char character : method.argumentTypes()) {

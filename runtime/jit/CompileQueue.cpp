@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 namespace jaot::jit {
 namespace {
@@ -182,7 +183,7 @@ void abandonCompiler(std::string_view reason) {
   if (Thread::currentOrNull())
     whileSafe(sleep);
   sleep();
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 void dropRequestsOfDeadClasses() {

@@ -45,7 +45,7 @@ struct Column {
 
   /// Adds left[i] * right[index - i] for each i in a range.
   void addDiagonal(const Limb *left, const Limb *right, size_t index, size_t begin, size_t end) {
-#pragma clang loop unroll_count(2)
+#pragma GCC unroll 2
     for (size_t i = begin; i < end; ++i)
       add(left[i], right[index - i]);
   }

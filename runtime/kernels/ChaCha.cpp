@@ -32,7 +32,7 @@ template <size_t... Lane>
   std::memcpy(rows, initial, sizeof(rows));
 
   for (int round = 0; round < 10; ++round) {
-#pragma clang loop unroll(full)
+#pragma GCC unroll 16
     for (int step = 0; step < 2 * sets; ++step) {
       auto &[a, b, c, d] = rows[step % sets];
       auto mix = [](Rows &sum, Rows &addend, Rows &mixed, int bits) __attribute__((always_inline)) {
@@ -51,7 +51,7 @@ template <size_t... Lane>
     }
   }
 
-#pragma clang loop unroll(full)
+#pragma GCC unroll 16
   for (size_t index = 0; index < size_t{sets} * 4; ++index) {
     Rows sum = rows[index / 4][index % 4] + initial[index / 4][index % 4];
     for (size_t block = 0; block < blocksPerSet; ++block)
@@ -65,8 +65,7 @@ template <size_t... Lane>
   return makeKeyStream(state, out, std::make_index_sequence<8>());
 }
 
-[[JAOT_AVX512, clang::min_vector_width(512)]] KernelResult makeKeyStreamAvx512(const uint32_t *state,
-                                                                               uint8_t *out) {
+[[JAOT_AVX512]] KernelResult makeKeyStreamAvx512(const uint32_t *state, uint8_t *out) {
   return makeKeyStream(state, out, std::make_index_sequence<16>());
 }
 

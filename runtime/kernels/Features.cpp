@@ -9,7 +9,7 @@ namespace jaot::detail {
 
 constinit std::atomic<uint32_t> features = 0;
 
-[[clang::preserve_most]] void findFeatures() {
+void findFeatures() {
   bool hasAvx2 = processorLevel() >= 3;
   bool hasAvx512 = processorLevel() >= 4;
   bool hasAes = hasAvx2 && CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ);

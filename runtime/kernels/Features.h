@@ -20,7 +20,7 @@ enum class Feature : uint8_t { Avx2, Avx512, Aes, Sha, WideCrypto, Count };
 namespace detail {
 /// A bit for each feature, and Count's once they are known.
 extern constinit std::atomic<uint32_t> features;
-[[gnu::cold, clang::preserve_most]] void findFeatures();
+[[gnu::cold]] void findFeatures();
 } // namespace detail
 
 inline bool hasFeature(Feature feature) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <immintrin.h>
+#include <utility>
 
 namespace jaot {
 namespace {
@@ -39,21 +40,22 @@ template <class T>
 }
 
 /// The first block is taken to begin with zeros.
-[[JAOT_AVX512, clang::min_vector_width(512)]] uint32_t hashLatin1(uint32_t hash, const uint8_t *bytes,
-                                                                  size_t count) {
-  using Sums [[gnu::vector_size(blockSize * sizeof(uint32_t))]] = uint32_t;
-  using Bytes [[gnu::vector_size(blockSize)]] = uint8_t;
+[[JAOT_AVX512]] uint32_t hashLatin1(uint32_t hash, const uint8_t *bytes, size_t count) {
+  using Sums [[gnu::vector_size(sizeof(__m512i))]] = uint32_t;
   size_t missing = -count % blockSize;
-  const uint8_t *block = bytes - missing;
-  Sums sums = __builtin_convertvector(Bytes(_mm256_maskz_loadu_epi8(~0U << missing, block)), Sums);
-  hash *= powers[missing];
-  while ((block += blockSize) < bytes + count) {
-    sums = sums * powers[0] + __builtin_convertvector(Bytes(_mm256_loadu_epi8(block)), Sums);
-    hash *= powers[0];
+  Sums low{};
+  Sums high{};
+  uint32_t present = ~0U << missing;
+  uint32_t factor = powers[missing];
+  for (const uint8_t *block = bytes - missing; block < bytes + count; block += blockSize) {
+    __m256i loaded = _mm256_maskz_loadu_epi8(std::exchange(present, ~0U), block);
+    low = low * powers[0] + Sums(_mm512_cvtepu8_epi32(_mm256_castsi256_si128(loaded)));
+    high = high * powers[0] + Sums(_mm512_cvtepu8_epi32(_mm256_extracti128_si256(loaded, 1)));
+    hash *= std::exchange(factor, powers[0]);
   }
-  Sums weights;
-  __builtin_memcpy(&weights, &powers[1], sizeof(weights));
-  return hash + __builtin_reduce_add(sums * weights);
+  low = low * Sums(_mm512_loadu_si512(&powers[1])) +
+        high * Sums(_mm512_loadu_si512(&powers[1 + blockSize / 2]));
+  return hash + _mm512_reduce_add_epi32(__m512i(low));
 }
 
 template <class T>

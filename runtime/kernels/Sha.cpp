@@ -58,7 +58,7 @@ template <int... Step>
     __m128i firstAbef = abef;
     __m128i firstCdgh = cdgh;
     __m128i schedule[4];
-#pragma clang loop unroll(full)
+#pragma GCC unroll 16
     for (ptrdiff_t step = 0; step < 16; ++step) {
       __m128i &words = schedule[step % 4];
       if (step < 4) {
@@ -100,7 +100,7 @@ template <int First, int Second, int Shift>
     uint64_t v[8];
     std::memcpy(v, state, sizeof(v));
     for (int start = 0; start < 80; start += 16) {
-#pragma clang loop unroll(full)
+#pragma GCC unroll 16
       for (int round = 0; round < 16; ++round) {
         auto at = [&](int letter) -> uint64_t & { return v[(16 + letter - round) % 8]; };
         auto ahead = [&](int pairs) -> WordPair & { return schedule[(round / 2 + pairs) % 8]; };

@@ -70,14 +70,14 @@ private:
   template <size_t Distance, size_t Count>
   [[JAOT_AVX2, gnu::always_inline]] static void exchange(Vector (&vectors)[Count]) {
     constexpr size_t across = Distance / lanes;
-#pragma clang loop unroll(full)
+#pragma GCC unroll 16
     for (size_t index = 0; index < Count; ++index) {
       if ((index ^ across) < index)
         continue;
       Vector &other = vectors[index ^ across];
       Vector partner = __builtin_shufflevector(other, other, (Lane ^ Distance % lanes)...);
-      Vector low = __builtin_elementwise_min(vectors[index], partner);
-      Vector high = __builtin_elementwise_max(vectors[index], partner);
+      Vector low = vectors[index] < partner ? vectors[index] : partner;
+      Vector high = vectors[index] < partner ? partner : vectors[index];
       if constexpr (across == 0) {
         vectors[index] =
             __builtin_shufflevector(low, high, ((Lane ^ Distance) < Lane ? lanes + Lane : Lane)...);

@@ -9,6 +9,8 @@
 #include "runtime/support/Concat.h"
 #include "runtime/support/Fatal.h"
 
+#include <utility>
+
 namespace jaot {
 namespace {
 
@@ -61,7 +63,7 @@ bool Class::isSecondarySubtypeOf(const Class &other) const {
   case ClassKind::PrimitiveArray:
   case ClassKind::Primitive: return false;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 Field *Class::findField(std::string_view fieldName, std::string_view descriptor) const {

@@ -36,7 +36,7 @@ public:
 
   bool reaches(const Method &ancestor) {
     RunTimePackage package = packageOf(*ancestor.holder);
-    if (package == own || std::ranges::find(others, package) != others.end())
+    if (package == own || std::ranges::contains(others, package))
       return true;
     if (isPackagePrivate(ancestor.access))
       return false;
@@ -88,7 +88,7 @@ void fillVtableCode(Class &klass) {
 void collectInterfaces(const Class &klass, std::vector<Class *> &interfaces) {
   for (const Class *ancestor = &klass; ancestor; ancestor = ancestor->super)
     for (Class *interface : ancestor->interfaces)
-      if (std::ranges::find(interfaces, interface) == interfaces.end()) {
+      if (!std::ranges::contains(interfaces, interface)) {
         interfaces.push_back(interface);
         collectInterfaces(*interface, interfaces);
       }

@@ -63,7 +63,7 @@ std::string findClash(const ModuleDefinition &definition) {
       return concat("Package ", withDots(name), " for module ", definition.name,
                     " is already in another module, ", package->module->name,
                     ", defined to the class loader");
-    if (std::ranges::find(unnamedPackages, name) != unnamedPackages.end())
+    if (std::ranges::contains(unnamedPackages, name))
       return concat("Package ", withDots(name), " for module ", definition.name,
                     " is already in the unnamed module defined to the class loader");
   }

@@ -31,7 +31,7 @@ size_t specificity(const AssertionOption &option, std::string_view className, bo
     return option.scope == className ? SIZE_MAX : 0;
   // The package's name and one dot.
   std::string_view prefix = option.scope.substr(0, option.scope.size() - packageSuffix.size() + 1);
-  bool covers = prefix == "." ? className.find('.') == std::string_view::npos : className.starts_with(prefix);
+  bool covers = prefix == "." ? !className.contains('.') : className.starts_with(prefix);
   return covers ? option.scope.size() : 0;
 }
 

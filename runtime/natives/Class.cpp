@@ -21,7 +21,7 @@ constinit KnownClass componentClass("java/lang/reflect/RecordComponent");
 
 Mirror *forName(String *name, bool initialize, Object *loader, Mirror * /*caller*/) {
   std::string binaryName = toModifiedUtf8(nonNull(name));
-  if (binaryName.find('/') != std::string::npos)
+  if (binaryName.contains('/'))
     raise("java/lang/ClassNotFoundException", binaryName);
   Class &klass = findClass(loaderOf(loader), withSlashes(binaryName));
   if (initialize)

@@ -86,7 +86,7 @@ CompactSpan<T> save(const std::vector<T> &values) {
 }
 
 void addOnce(std::vector<Compact<Class>> &classes, Class *klass) {
-  if (klass && std::ranges::find(classes, klass, &Compact<Class>::get) == classes.end())
+  if (klass && !std::ranges::contains(classes, klass, &Compact<Class>::get))
     classes.emplace_back(klass);
 }
 

@@ -31,7 +31,7 @@ uint16_t checkConstant(const ConstantPool &pool, jint index, std::initializer_li
   if (index <= 0 || index >= pool.size())
     raise("java/lang/IllegalArgumentException", "Constant pool index out of bounds");
   auto checked = static_cast<uint16_t>(index);
-  if (tags.size() > 0 && std::ranges::find(tags, pool.tag(checked)) == tags.end())
+  if (tags.size() > 0 && !std::ranges::contains(tags, pool.tag(checked)))
     raise("java/lang/IllegalArgumentException", "Wrong type at constant pool index");
   return checked;
 }

@@ -3,6 +3,8 @@
 #include "runtime/interpreter/Calls.h"
 #include "runtime/support/Fatal.h"
 
+#include <utility>
+
 namespace jaot {
 namespace {
 
@@ -100,7 +102,7 @@ Value loadValue(Object &holder, size_t offset, Type type) {
   case Type::Reference: return toValue(holder.load<Object *>(offset));
   case Type::Void: break;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 void storeValue(Object &holder, size_t offset, Type type, Value value) {

@@ -8,9 +8,7 @@ namespace {
 
 enum OpcodeMap : uint8_t { OneByte, After0F, After0F38, After0F3A };
 
-bool isAmong(uint8_t byte, std::initializer_list<int> set) {
-  return std::ranges::find(set, byte) != set.end();
-}
+bool isAmong(uint8_t byte, std::initializer_list<int> set) { return std::ranges::contains(set, byte); }
 
 /// Leaves `next` at the opcode.
 unsigned readEscape(const uint8_t *&next) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace jaot {
 
@@ -54,7 +55,7 @@ constexpr unsigned sizeShiftOf(Type type) {
   case Type::Long:
   case Type::Double: return 3;
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 /// One JVM slot. Types narrower than int are held in `i`, extended; the upper half of `i` and `f` is

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 namespace jaot {
@@ -92,7 +93,7 @@ std::string_view describe(ThreadStatus status) {
   case ThreadStatus::TimedParked: return "TIMED_WAITING (parking)";
   case ThreadStatus::Blocked: return "BLOCKED (on object monitor)";
   }
-  __builtin_unreachable();
+  std::unreachable();
 }
 
 std::string describe(const JavaFrame &frame) {

@@ -90,8 +90,7 @@ SlotType TypeSystem::join(SlotType first, SlotType second) {
 
 bool TypeSystem::isArrayOf(SlotType type, std::string_view components) const {
   return type.isInitializedReference() && std::ranges::all_of(membersOf(type), [&](uint32_t member) {
-           return names[member].starts_with('[') &&
-                  components.find(names[member][1]) != std::string_view::npos;
+           return names[member].starts_with('[') && components.contains(names[member][1]);
          });
 }
 

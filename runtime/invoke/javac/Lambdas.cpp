@@ -90,7 +90,7 @@ public:
   }
 
   void addInterface(const Class &interface) {
-    if (std::ranges::find(interfaces, &interface) == interfaces.end())
+    if (!std::ranges::contains(interfaces, &interface))
       interfaces.push_back(&interface);
   }
   void addMethod(std::string_view descriptor) { methods.emplace_back(site.host, descriptor); }

@@ -29,6 +29,6 @@ jlong ioCall(Call &&call) {
   return ioCall(call, [] { raiseErrno(ioException); });
 }
 
-inline jlong endOfFileIfZero(jlong count) { return count == 0 ? IoStatus::EndOfFile : count; }
+inline jlong endOfFileIfZero(jlong count) { return count == 0 ? jlong{IoStatus::EndOfFile} : count; }
 
 } // namespace jaot

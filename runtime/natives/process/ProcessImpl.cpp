@@ -91,7 +91,7 @@ private:
   std::string findOnPath(const std::string &program) const {
     const char *variable = getenv("PATH");
     std::string path = concat(variable ? variable : "/bin:/usr/bin", ':');
-    for (size_t end; program.find('/') == std::string::npos && (end = path.find(':')) != std::string::npos;
+    for (size_t end; !program.contains('/') && (end = path.find(':')) != std::string::npos;
          path.erase(0, end + 1)) {
       std::string file = concat(end == 0 ? "." : path.substr(0, end), '/', program);
       if (access((file[0] == '/' ? file : concat(folder, '/', file)).c_str(), X_OK) == 0)

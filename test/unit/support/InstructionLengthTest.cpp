@@ -40,7 +40,7 @@ TEST(InstructionLength, AgreesWithLlvmsDisassembler) {
     char line[128];
     size_t length = LLVMDisasmInstruction(disassembler, bytes.data(), bytes.size(), 0, line, sizeof line);
     std::string_view text = length ? line : "";
-    bool usesPort = text.find("%dx") != std::string_view::npos;
+    bool usesPort = text.contains("%dx");
     if (text.find("(%r") == std::string_view::npos || usesPort)
       continue;
     ++compared;
