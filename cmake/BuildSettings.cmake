@@ -28,8 +28,9 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # Structures are written out whole, and must give the same bytes each time. Each of Java's operations rounds.
 add_compile_options(-fzero-init-padding-bits=all -ffp-contract=off)
-# jit.o and the runtime both define some inline variables, which only weak symbols may do.
-add_compile_options(-fno-gnu-unique)
+# Executables and jit.o keep only the functions that they reach. Both define some inline variables, which only weak
+# symbols may do.
+add_compile_options(-ffunction-sections -fdata-sections -fno-gnu-unique)
 set(CMAKE_LINKER_TYPE LLD)
 add_link_options(-B${JAOT_LLVM_TOOLS})
 include_directories(${PROJECT_SOURCE_DIR})

@@ -52,7 +52,6 @@ file(GLOB llvmArchives ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
 add_custom_command(
   OUTPUT ${jitObject}
   COMMAND ${JAOT_LLVM_TOOLS}/ld.lld -r --gc-sections --force-group-allocation --script=${jitScript}
-          --undefined-glob=*jaot*jit*
           $<TARGET_OBJECTS:jaotjit> $<TARGET_FILE:jaotcompiler> ${llvmArchives} -o ${jitObject}
   COMMAND ${JAOT_LLVM_TOOLS}/llvm-objcopy --strip-unneeded ${JAOT_KEEP_STATICS} ${jitObject}
   DEPENDS jaotjit $<TARGET_OBJECTS:jaotjit> jaotcompiler ${jitScript}

@@ -30,12 +30,12 @@ foreach(target jaotrt jaotstartup)
   # zero before a constructor runs, and goes on past the header that C++ sees.
   target_compile_options(${target} PUBLIC -fno-omit-frame-pointer -fno-strict-aliasing -fno-lifetime-dse
                                           -Wno-stringop-overflow -Wno-array-bounds
-                                   PRIVATE -fPIE -ffunction-sections -fdata-sections -fno-reorder-blocks-and-partition)
+                                   PRIVATE -fPIE -fno-reorder-blocks-and-partition)
 endforeach()
 target_link_libraries(jaotrt PUBLIC libdeflate.a libz.a libzstd.a ffi_pic)
 
 # Below -O3, GCC leaves short loops rolled and most others scalar.
-file(GLOB hotSources CONFIGURE_DEPENDS entry/*.cpp heap/*.cpp kernels/*.cpp)
+file(GLOB hotSources CONFIGURE_DEPENDS entry/*.cpp heap/*.cpp kernels/*.cpp stack/*.cpp)
 set_source_files_properties(${hotSources} PROPERTIES COMPILE_OPTIONS -O3)
 
 # Most of the interpreter's handlers call nothing, and are hardly longer than a frame's set-up would be.

@@ -5,8 +5,6 @@
 #include "runtime/store/ClassStreams.h"
 #include "runtime/store/StoreFormat.h"
 
-#include <llvm/Support/MemAlloc.h>
-
 #define ZDICT_STATIC_LINKING_ONLY
 #define ZSTD_STATIC_LINKING_ONLY
 
@@ -16,9 +14,11 @@
 namespace jaot {
 namespace {
 
-/// zstd does not check each of its allocations.
-constexpr ZSTD_customMem checkedMemory{[](void *, size_t size) { return llvm::safe_malloc(size); },
-                                       [](void *, void *memory) { std::free(memory); }};
+ZSTD_CDict *digest(std::span<const uint8_t> dictionary, int level) {
+  // zstd 1.5.4 crashes if it cannot get this much, where this throws.
+  ::operator delete(::operator new(ZSTD_estimateCDictSize(dictionary.size(), level)));
+  return ZSTD_createCDict(dictionary.data(), dictionary.size(), level);
+}
 
 } // namespace
 
@@ -45,13 +45,10 @@ std::string trainDictionary(const std::vector<std::span<const uint8_t>> &samples
 }
 
 Compressor::Compressor(std::span<const uint8_t> dictionary, int level)
-    : digested(ZSTD_createCDict_advanced(dictionary.data(), dictionary.size(), ZSTD_dlm_byCopy, ZSTD_dct_auto,
-                                         ZSTD_getCParams(level, 0, dictionary.size()), checkedMemory),
-               ZSTD_freeCDict) {}
+    : digested(digest(dictionary, level), ZSTD_freeCDict) {}
 
 std::string Compressor::compress(std::span<const uint8_t> bytes) const {
-  thread_local std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx *)> context(
-      ZSTD_createCCtx_advanced(checkedMemory), ZSTD_freeCCtx);
+  thread_local std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx *)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_reset(context.get(), ZSTD_reset_session_only);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_dictIDFlag, 0);
   ZSTD_CCtx_refCDict(context.get(), digested.get());

@@ -22,7 +22,7 @@ void copyArguments(Value *arguments, Frame &frame, Op &op, size_t count) {
 
 [[gnu::noinline]] Value callWithArray(Frame &frame, Op &op, Method &method) {
   uint32_t size = roundUpToPair(method.argumentSlots);
-  auto *arguments = static_cast<Value *>(__builtin_alloca(size * sizeof(Value)));
+  auto *arguments = JAOT_STACK_ROOM(Value, size * sizeof(Value));
   if (size != method.argumentSlots)
     arguments[size - 1] = {};
   copyArguments(arguments, frame, op, method.argumentSlots);
@@ -52,7 +52,7 @@ Value callOut(Frame &frame, Op &op, Method &method) {
 /// call.
 [[gnu::noinline]] JAOT_SAVES_NOTHING Value runInNewFrame(Frame &frame, Op &op, Routine &routine,
                                                          Thread &thread) {
-  auto *callee = static_cast<Frame *>(__builtin_alloca(routine.frameSize));
+  auto *callee = JAOT_STACK_ROOM(Frame, routine.frameSize);
   copyArguments(callee->slots(), frame, op, routine.argumentSlots);
   pushFrame(*callee, thread, routine);
   return routine.start->handler(callee, routine.start);

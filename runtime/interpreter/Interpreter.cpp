@@ -82,7 +82,7 @@ Value interpret(Method &method, const Value *arguments) noexcept {
     if (runsCompiled(method))
       return invokeLeavingPending(method, arguments);
   }
-  auto *frame = static_cast<Frame *>(__builtin_alloca(routine->frameSize));
+  auto *frame = JAOT_STACK_ROOM(Frame, routine->frameSize);
   copyArguments(*frame, arguments, routine->argumentSlots);
   pushFrame(*frame, Thread::current(), *routine);
   return routine->start->handler(frame, routine->start);
@@ -108,7 +108,7 @@ Value executeInstruction(Method &method, uint32_t bytecodeIndex, const Value *op
   if (jit::isRunTimeCode(returnAddress) && ++routine.calls % runsUntilOutdated == 0)
     jit::noteUnresolvedInstruction(returnAddress);
   // The frame stays off the thread's list, so popping it changes nothing.
-  auto *frame = static_cast<Frame *>(__builtin_alloca(routine.frameSize));
+  auto *frame = JAOT_STACK_ROOM(Frame, routine.frameSize);
   *frame = {{Thread::current().interpreterFrames, &method, 0}, 0, &routine};
   copyArguments(*frame, operands, routine.argumentSlots);
   return routine.start->handler(frame, routine.start);

@@ -113,6 +113,9 @@ inline Object *heldObject(uint32_t operand) { return metadataAt<Ref>(operand).ge
 /// left.
 constexpr uint32_t roundUpToPair(uint32_t slots) { return (slots + 1) & ~1U; }
 
+/// Room that lasts to the end of the block. Plain alloca would add two such words.
+#define JAOT_STACK_ROOM(Type, size) static_cast<Type *>(__builtin_alloca_with_align(size, 64))
+
 /// Makes a frame of routine.frameSize bytes of the stack, which already hold the arguments.
 inline void pushFrame(Frame &frame, Thread &thread, Routine &routine) {
   frame = {{thread.interpreterFrames, routine.method, 0, 0}, 0, &routine};

@@ -137,6 +137,11 @@ template <Direction Way>
   return result;
 }
 
+/// Half by half, as a cast would go through memory and stall.
+[[JAOT_AES]] __m128i blockOf(Counter counter) {
+  return reversed(_mm_set_epi64x(static_cast<int64_t>(counter >> 64), static_cast<int64_t>(counter)));
+}
+
 /// The counter's low half does not overflow.
 template <jint Count>
 [[JAOT_WIDE_CRYPTO]] Streams countWide(const RoundKeys &keys, Streams streams, Counter &counter) {
@@ -162,7 +167,7 @@ template <jint Count>
   while (streams.left >= Count * blockSize) {
     __m128i blocks[Count];
     for (__m128i &block : blocks)
-      block = reversed(std::bit_cast<__m128i>(counter++));
+      block = blockOf(counter++);
     keys.transform<Direction::Encrypt>(blocks);
     for (__m128i block : blocks) {
       storeBlock(streams.out, block ^ loadBlock(streams.in));
@@ -194,13 +199,13 @@ template <jint Count>
   streams = countNarrow<batch>(keys, streams, counter);
   streams = countNarrow<1>(keys, streams, counter);
   if (streams.left > 0) {
-    __m128i block[] = {reversed(std::bit_cast<__m128i>(counter++))};
+    __m128i block[] = {blockOf(counter++)};
     keys.transform<Direction::Encrypt>(block);
     storeBlock(keyStream, block[0]);
     used = 0;
     useKeyStream();
   }
-  storeBlock(counterBytes, reversed(std::bit_cast<__m128i>(counter)));
+  storeBlock(counterBytes, blockOf(counter));
   usedField.set(mode, used);
   return length;
 }

@@ -42,14 +42,16 @@ Alphabet alphabetFor(jint isUrl) { return isUrl ? Alphabet{'-', '_'} : Alphabet{
 
 /// False, with nothing written, if a character is not of the alphabet.
 [[JAOT_AVX2]] bool decodeStep(const uint8_t *in, uint8_t *out, Alphabet alphabet) {
-  Lanes text;
+  // Few constants, so that all stay in registers.
+  using Bytes [[gnu::vector_size(sizeof(Lanes))]] = uint8_t;
+  Bytes text;
   std::memcpy(&text, in, sizeof(text));
-  Lanes digits = text == alphabet.digit62   ? Lanes{} + 62
-                 : text == alphabet.digit63 ? Lanes{} + 63
-                                            : Lanes{} - 1;
-  digits = ((text >= 'A') & (text <= 'Z')) ? text - 'A' : digits;
-  digits = ((text >= 'a') & (text <= 'z')) ? text - ('a' - 26) : digits;
-  digits = ((text >= '0') & (text <= '9')) ? text - ('0' - 52) : digits;
+  auto is62 = Bytes(Lanes(text) == alphabet.digit62);
+  auto is63 = Bytes(Lanes(text) == alphabet.digit63);
+  Bytes digits = ~(is62 | is63) | (is62 + 63);
+  Bytes letter = (text | ' ') - 'a';
+  digits = letter <= 25 ? letter + (Bytes((text | ' ') == text) & 26) : digits;
+  digits = text - '0' <= 9 ? text + 4 : digits;
   auto packed = __builtin_bit_cast(__m256i, digits);
   if (_mm256_movemask_epi8(packed))
     return false;
@@ -58,7 +60,8 @@ Alphabet alphabetFor(jint isUrl) { return isUrl ? Alphabet{'-', '_'} : Alphabet{
   packed = _mm256_shuffle_epi8(
       packed, _mm256_broadcastsi128_si256(_mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0)));
   packed = _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
-  std::memcpy(out, &packed, bytesPerStep);
+  _mm_storeu_si128(reinterpret_cast<__m128i *>(out), _mm256_castsi256_si128(packed));
+  _mm_storeu_si64(out + sizeof(__m128i), _mm256_extracti128_si256(packed, 1));
   return true;
 }
 

@@ -34,9 +34,40 @@ template <size_t Step, class T>
   return hash;
 }
 
+constexpr size_t lanes = 8;
+using Words [[gnu::vector_size(lanes * sizeof(uint32_t))]] = uint32_t;
+
+template <class T>
+[[JAOT_AVX2]] Words loadWidened(const T *elements) {
+  const auto *from = reinterpret_cast<const __m128i *>(elements);
+  if constexpr (sizeof(T) == 1)
+    return Words(std::is_signed_v<T> ? _mm256_cvtepi8_epi32(_mm_loadl_epi64(from))
+                                     : _mm256_cvtepu8_epi32(_mm_loadl_epi64(from)));
+  else if constexpr (sizeof(T) == 2)
+    return Words(std::is_signed_v<T> ? _mm256_cvtepi16_epi32(_mm_loadu_si128(from))
+                                     : _mm256_cvtepu16_epi32(_mm_loadu_si128(from)));
+  else
+    return Words(_mm256_loadu_si256(reinterpret_cast<const __m256i *>(elements)));
+}
+
+/// Within whole blocks each lane sums its own elements, and is weighted only at the end.
 template <class T>
 [[JAOT_AVX2]] uint32_t hashBlocks(uint32_t hash, const T *&elements, size_t &count) {
-  return hashSteps<8>(hashSteps<blockSize>(hash, elements, count), elements, count);
+  if (count >= blockSize) {
+    Words sums[blockSize / lanes] = {};
+    const T *next = elements;
+    for (const T *end = next + count / blockSize * blockSize; next != end; hash *= powers[0])
+      for (Words &sum : sums)
+        sum = sum * powers[0] + loadWidened(std::exchange(next, next + lanes));
+    elements = next;
+    count %= blockSize;
+    Words total{};
+    for (size_t index = 0; index < std::size(sums); ++index)
+      total += sums[index] * loadWidened(&powers[1 + index * lanes]);
+    for (size_t lane = 0; lane < lanes; ++lane)
+      hash += total[lane];
+  }
+  return hashSteps<lanes>(hash, elements, count);
 }
 
 /// The first block is taken to begin with zeros.

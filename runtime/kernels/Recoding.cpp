@@ -42,7 +42,14 @@ KernelResult jaotKernelInflate(Array *source, jint from, Array *target, jint to,
   jchar *out = rangeOf<jchar>(target, to, count);
   if (!in || !out || source == target)
     return declined;
-  std::copy_n(in, count, out);
+  jint index = 0;
+#pragma GCC unroll 2
+  for (; index <= count - lanes; index += lanes) {
+    __m128i bytes = loadLanes(in + index);
+    storeLanes(out + index, _mm_unpacklo_epi8(bytes, _mm_setzero_si128()));
+    storeLanes(out + index + lanes / 2, _mm_unpackhi_epi8(bytes, _mm_setzero_si128()));
+  }
+  std::copy(in + index, in + count, out + index);
   return 0;
 }
 
