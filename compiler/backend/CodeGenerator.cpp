@@ -35,6 +35,11 @@ constexpr std::pair<const char *, const char *> llvmOptions[] = {
     // Checks count towards a body's size, and most of them go once it is unrolled.
     {"unroll-threshold-default", "300"},
     {"irce-skip-profitability-checks", "true"},
+    // These find nothing to do in Java, and each has an analysis made again.
+    {"disable-early-ifcvt", "true"},
+    {"disable-mergeicmps", "true"},
+    {"disable-partial-libcall-inlining", "true"},
+    {"disable-replace-with-vec-lib", "true"},
 };
 
 } // namespace
@@ -86,6 +91,7 @@ void generateCode(llvm::Module &module, llvm::TargetMachine &target, OutputKind 
   bool isForDebugger = finishVariables(module);
   if (!isForDebugger)
     config->disablePass(&llvm::LiveDebugValuesID);
+  config->disablePass(&llvm::StackColoringLegacyID); // No stack object has a lifetime.
   passes.add(config);
   auto *machineModule = new llvm::MachineModuleInfoWrapperPass(&target);
   passes.add(machineModule);

@@ -190,17 +190,20 @@ void Inliner::optimize(Method &method, Function &function, InliningPolicy policy
   };
 
   // When inlining stalls, a thorough clean-up may still reveal the class of what was stored in a new object.
+  // In bulk, that is worth its time only for a loop's iterator.
+  bool tidies = policy.copiesLoops || traitsOf(method).hasLoop;
   bool isTidy = false;
   for (unsigned round = 0; round < maxRounds; ++round) {
     fold();
     simplify(function, false);
     replaceScalars(unit, function);
-    fold();
+    if (policy.copiesLoops || round == 0)
+      fold();
     if (policy.copiesLoops)
       exposeFreshObjects(root);
     if (runRound(root)) {
       isTidy = false;
-    } else if (!isTidy && allocates()) {
+    } else if (tidies && !isTidy && allocates()) {
       simplify(function, true);
       isTidy = true;
     } else {
