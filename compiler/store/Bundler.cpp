@@ -11,7 +11,7 @@
 namespace jaot {
 namespace {
 
-/// Before compression. Twice as much would save another 3%.
+/// Before compression. Twice as much would save 1% of a small executable.
 constexpr size_t bundleSize = size_t{512} << 10;
 
 struct Group {

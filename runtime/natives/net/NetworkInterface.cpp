@@ -94,6 +94,7 @@ void addIpv6(std::vector<Interface> &interfaces) {
   uint64_t halves[2];
   unsigned maskLength = 0;
   char name[IF_NAMESIZE];
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel's numbers fit
   for (int at = 0, length = 0; std::sscanf(table.c_str() + at, "%16lx%16lx %*x %x %*x %*x %15s%n", &halves[0],
                                            &halves[1], &maskLength, name, &length) == 4;
        at += length) {

@@ -22,8 +22,7 @@ std::vector<uint8_t> randomBytesAfterEscape(std::mt19937 &random) {
     bytes.push_back(static_cast<uint8_t>(random()));
   // No further prefix, and none of the escapes that only other processors have.
   constexpr std::string_view unwanted = "\x0F\x26\x2E\x36\x3E\x62\x64\x65\x66\x67\x8F\xD5\xF0\xF2\xF3";
-  if (first < 3 &&
-      (unwanted.find(static_cast<char>(bytes[first])) != std::string_view::npos || bytes[first] >> 4 == 4))
+  if (first < 3 && (unwanted.contains(static_cast<char>(bytes[first])) || bytes[first] >> 4 == 4))
     bytes[first] = 0x89;
   return bytes;
 }
@@ -41,7 +40,7 @@ TEST(InstructionLength, AgreesWithLlvmsDisassembler) {
     size_t length = LLVMDisasmInstruction(disassembler, bytes.data(), bytes.size(), 0, line, sizeof line);
     std::string_view text = length ? line : "";
     bool usesPort = text.contains("%dx");
-    if (text.find("(%r") == std::string_view::npos || usesPort)
+    if (!text.contains("(%r") || usesPort)
       continue;
     ++compared;
     ASSERT_EQ(lengthOfMemoryAccess(bytes.data()), length) << text << testing::PrintToString(bytes);
