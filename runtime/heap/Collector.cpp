@@ -152,6 +152,15 @@ bool escalateUntilRoomFor(size_t bytes, Pause &pause) {
   });
 }
 
+[[gnu::noinline]] void collectUnderStress() {
+  constexpr unsigned collectionsPerFull = 8;
+  Pause pause("Stress");
+  pause.run([&] {
+    if ((epoch.number + 1) % collectionsPerFull == 0 || !pause.collectYoung())
+      pause.collectFull(Compaction::Everything);
+  });
+}
+
 /// The frames that lead to the safepoint are scanned, and their padding would show what the caller's earlier
 /// calls left there: as likely as not, the object that it hopes to see collected.
 [[gnu::noinline]] void wipeStackBelow() {
@@ -168,16 +177,14 @@ void initializeHeap() {
 
 bool gc::makeRoom(size_t bytes, uint64_t failedEpoch) {
   wipeStackBelow();
-  return collectForAllocation(bytes, failedEpoch);
+  bool hasRoom = collectForAllocation(bytes, failedEpoch);
+  jaotWipeStack(); // The collector's frames pointed at all that was alive.
+  return hasRoom;
 }
 
 void gc::collectForStress() {
-  constexpr unsigned collectionsPerFull = 8;
-  Pause pause("Stress");
-  pause.run([&] {
-    if ((epoch.number + 1) % collectionsPerFull == 0 || !pause.collectYoung())
-      pause.collectFull(Compaction::Everything);
-  });
+  collectUnderStress();
+  jaotWipeStack();
 }
 
 void gc::collectFully(std::string_view cause) {

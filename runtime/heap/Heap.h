@@ -47,6 +47,9 @@ struct HeapUsage {
 };
 HeapUsage heapUsage();
 
+/// Zeroes 16 KB below the caller, where the padding of later frames would show stale references.
+extern "C" void jaotWipeStack();
+
 /// System.gc: a full collection.
 void collectGarbage();
 /// Gives up a thread's allocation buffer, as it exits.

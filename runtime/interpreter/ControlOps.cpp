@@ -1,4 +1,5 @@
 // Branches, switches, returns and exceptions.
+#include "runtime/heap/Heap.h"
 #include "runtime/interpreter/Handlers.h"
 #include "runtime/interpreter/Routine.h"
 #include "runtime/threads/Monitors.h"
@@ -169,6 +170,8 @@ JAOT_HANDLER(unwind) {
   if (const ExceptionHandler *handler = findHandler(*frame, exception)) {
     op = resumeAt(*frame, handler->handler, 1);
     frame->set(routine.stackBase, exception);
+    if (exception->klass->name == "java/lang/OutOfMemoryError") [[unlikely]]
+      jaotWipeStack();
     JAOT_DISPATCH(op);
   }
   if (!routine.isSynchronized || attempt([&] { exitMonitor(*frame->get<Object *>(routine.ownerSlot())); }))
