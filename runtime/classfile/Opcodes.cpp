@@ -2,6 +2,8 @@
 
 #include "runtime/classfile/ByteReader.h"
 
+#include <utility>
+
 namespace jaot {
 namespace {
 
@@ -10,8 +12,6 @@ constexpr OpcodeInfo opcodeInfos[] = {
 #define JAOT_OPCODE(name, mnemonic, byte, operand, pops, pushes, flow)                                       \
   {mnemonic, OperandKind::operand, pops, pushes, Flow::flow},
 #include "runtime/classfile/Opcodes.def"
-
-#include <utility>
 };
 static_assert(std::size(opcodeInfos) == static_cast<size_t>(Opcode::JsrW) + 1);
 
